@@ -1,0 +1,1 @@
+"""kernelrank: a Discord bot over KernelBot's leaderboard database."""
