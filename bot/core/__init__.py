@@ -1,0 +1,1 @@
+"""Values and pure functions: the ranking rule, history, name lookup."""

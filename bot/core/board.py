@@ -1,0 +1,135 @@
+"""One problem on one GPU: its ranking now or at any moment, its records, and each person's attempts."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bot.core.model import Attempt, Person, Place, Problem, Verdict, from_micros, short_key, to_micros
+from bot.core.rows import Names, Rows
+
+NEVER = np.iinfo(np.int64).max
+
+
+def to_attempts(rows: Rows, names: Names) -> list[Attempt]:
+    return [
+        Attempt(id_, names.people[person], from_micros(time), names.gpus[gpu], Verdict(verdict), score, run_id)
+        for score, time, id_, person, run_id, gpu, verdict, _ in rows.tolist()
+    ]
+
+
+class Ranking:
+    """Counting attempts, fastest first. Ties share a rank, and the earlier of them is listed first."""
+
+    def __init__(self, rows: Rows, names: Names, index_of: Mapping[str, int]) -> None:
+        self._rows, self._names, self._index_of = rows, names, index_of
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def places(self, start: int = 0, stop: int | None = None) -> list[Place]:
+        rows = self._rows[start:stop]
+        ranks = (self._rows["score"].searchsorted(rows["score"]) + 1).tolist()
+        return [Place(*pair) for pair in zip(ranks, to_attempts(rows, self._names), strict=True)]
+
+    @property
+    def leader(self) -> Attempt | None:
+        return self.places(0, 1)[0].attempt if len(self) else None
+
+    @property
+    def slowest(self) -> Attempt | None:
+        return self.places(-1)[0].attempt if len(self) else None
+
+    def position_of(self, person: Person) -> int | None:
+        """The index of this person's first row."""
+        found = np.flatnonzero(self._rows["person"] == self._index_of.get(person.id, -1))
+        return int(found[0]) if len(found) else None
+
+    def place_of(self, person: Person) -> Place | None:
+        position = self.position_of(person)
+        return None if position is None else self.places(position, position + 1)[0]
+
+    def next_up(self, place: Place) -> Place | None:
+        """The nearest place that is strictly better."""
+        return self.places(place.rank - 2, place.rank - 1)[0] if place.rank > 1 else None
+
+    def rank_for(self, attempt: Attempt) -> int:
+        """Where this attempt would stand if it were its author's only one."""
+        faster = self._rows["person"][: self._rows["score"].searchsorted(attempt.score)]
+        return int(np.count_nonzero(faster != self._index_of.get(attempt.person.id, -1))) + 1
+
+    def submission_ids(self, count: int) -> list[int]:
+        return [int(id_) for id_ in self._rows["submission_id"][:count]]
+
+
+class Board:
+    def __init__(self, problem: Problem, gpu: str, attempts: Rows, names: Names) -> None:
+        """`attempts` are the ranked ones on this GPU, in submission order, whether they count or not."""
+        self.problem, self.gpu, self.key, self._names = problem, gpu, short_key(gpu), names
+        self._attempts = attempts.take(attempts["time"].argsort(kind="stable"))
+        self._index_of = {names.people[index].id: index for index in np.unique(attempts["person"]).tolist()}
+
+        counting = self._attempts.compress(self._attempts["verdict"] == Verdict.COUNTS)
+        fastest_before = np.minimum.accumulate(np.concatenate(([np.inf], counting["score"])))[:-1]
+        self._records = counting.compress(counting["score"] < fastest_before)
+        self._fastest_first = counting.take(counting["score"].argsort(kind="stable"))
+        self._bests, self._beaten_at = _personal_bests(self._fastest_first)
+        self._impossible_at = self._attempts["time"][self._attempts["verdict"] == Verdict.IMPOSSIBLE]
+        self._current = self._ranked(self._bests.compress(self._beaten_at == NEVER))
+
+    def ranking(self, at: datetime | None = None) -> Ranking:
+        """Each person's best, among the submissions made up to `at`."""
+        if at is None:
+            return self._current
+        moment = to_micros(at)
+        return self._ranked(self._bests.compress((self._bests["time"] <= moment) & (moment < self._beaten_at)))
+
+    def all_submissions(self, at: datetime | None = None) -> Ranking:
+        rows = self._fastest_first
+        return self._ranked(rows if at is None else rows.compress(rows["time"] <= to_micros(at)))
+
+    def left_out(self, at: datetime | None = None) -> int:
+        """How many submissions would count but for a score that is no measurement."""
+        return int(self._impossible_at.searchsorted(NEVER if at is None else to_micros(at), "right"))
+
+    def records(self) -> list[Attempt]:
+        """Every attempt that beat all before it, oldest first."""
+        return to_attempts(self._records, self._names)
+
+    def has_entered(self, person: Person) -> bool:
+        return person.id in self._index_of
+
+    def attempts_of(self, person: Person) -> list[Attempt]:
+        """This person's ranked attempts, counting or not, oldest first."""
+        return self._of(person, self._attempts)
+
+    def bests_of(self, person: Person) -> list[Attempt]:
+        """This person's personal bests, oldest first."""
+        return self._of(person, self._bests)[::-1]
+
+    def latest_to_beat(self, score: float, count: int) -> list[Person]:
+        """The last people to get under this score, most recent first."""
+        faster = self._bests[: self._bests["score"].searchsorted(score)]
+        in_time_order = faster["person"][faster["time"].argsort(kind="stable")].tolist()
+        return [self._names.people[index] for index in reversed(dict.fromkeys(in_time_order))][:count]
+
+    def _of(self, person: Person, rows: Rows) -> list[Attempt]:
+        return to_attempts(rows.compress(rows["person"] == self._index_of.get(person.id, -1)), self._names)
+
+    def _ranked(self, rows: Rows) -> Ranking:
+        return Ranking(rows, self._names, self._index_of)
+
+
+def _personal_bests(fastest_first: Rows) -> tuple[Rows, NDArray[np.int64]]:
+    """The attempts that were ever their author's best, fastest first, and when each stopped being so."""
+    earliest: dict[int, int] = {}
+    positions, beaten_at = [], []
+    people, times = fastest_first["person"].tolist(), fastest_first["time"].tolist()
+    for position, (person, time) in enumerate(zip(people, times, strict=True)):
+        # It was a best if it came before every faster attempt of the same person.
+        if time < (beaten := earliest.get(person, NEVER)):
+            earliest[person] = time
+            positions.append(position)
+            beaten_at.append(beaten)
+    return fastest_first.take(np.array(positions, np.intp)), np.array(beaten_at, np.int64)

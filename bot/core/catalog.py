@@ -1,0 +1,94 @@
+"""Finding problems and GPUs by what people type, and the order problems are listed in."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from functools import lru_cache
+
+from bot.core.board import Board
+from bot.core.errors import Mistake
+from bot.core.known import COMPETITION_OF
+from bot.core.model import EPOCH, Problem
+from bot.core.people import fold, matching
+from bot.core.results import Results
+from bot.core.text import plain
+
+RUNNING, OTHER = "Running now", "Other"
+_NICKNAMES = {"amd_mixture_of_experts": "moe"}
+_SERIES = re.compile(r"^amd_|nvfp4_|_v2$")
+
+
+@lru_cache(maxsize=1024)
+def _slug(text: str) -> str:
+    return re.sub(r"[-_ ]+", "_", fold(text))
+
+
+@lru_cache(maxsize=1024)
+def _short_names(name: str) -> tuple[str, ...]:
+    slug = _slug(name)
+    return _SERIES.sub("", slug), _NICKNAMES.get(slug, slug)
+
+
+def find_problem(typed: str, problems: Sequence[Problem]) -> Problem:
+    """The problem meant by an id, a name or a short name."""
+    slug = _slug(typed).removeprefix("#")
+    # Discord sends a suggestion's label, not its value, when a command is pasted or edited.
+    number = slug.partition("_·_")[0]
+    found = (
+        [problem for problem in problems if str(problem.id) == number]
+        or [problem for problem in problems if problem.name == typed.strip()]
+        or [problem for problem in problems if _slug(problem.name) == slug]
+        or [problem for problem in problems if slug in _short_names(problem.name)]
+    )
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise Mistake(f'"{plain(typed)}" could be {_listed(found[:5])}. Give its id.')
+    near = suggest_problems(typed, problems, 3) if slug else []
+    advice = f"Did you mean {_listed(near)}?" if near else "`/problems` lists them all."
+    raise Mistake(f'No problem matches "{plain(typed)}". {advice}')
+
+
+def suggest_problems(typed: str, problems: Sequence[Problem], limit: int) -> list[Problem]:
+    spellings = [
+        (spelling, problem)
+        for problem in problems
+        for spelling in (str(problem.id), _slug(problem.name), *_short_names(problem.name))
+    ]
+    found = matching(_slug(typed).removeprefix("#"), [spelling for spelling, _ in spellings], limit * 4)
+    return list({spellings[index][1].id: spellings[index][1] for index in found}.values())[:limit]
+
+
+def find_board(results: Results, typed: str | None) -> Board:
+    """The board on a GPU, or by default the one with most people."""
+    name = plain(results.problem.name)
+    if not results.boards:
+        raise Mistake(f"**{name}** has no GPUs and no results yet. `/problems` lists the others.")
+    if not typed:
+        return results.boards[0]
+    found = results.board_on(typed) or next((b for b in results.boards if _slug(b.gpu) == _slug(typed)), None)
+    if found is None:
+        gpus = ", ".join(plain(board.gpu) for board in results.boards[:10])
+        raise Mistake(f'**{name}** has no board on "{plain(typed)}". Try {gpus}.')
+    return found
+
+
+def suggest_gpus(typed: str, boards: Iterable[Board], limit: int) -> list[str]:
+    gpus = list(dict.fromkeys(board.gpu for board in boards))
+    return [gpus[index] for index in matching(_slug(typed), [_slug(gpu) for gpu in gpus], limit)]
+
+
+def grouped(problems: Iterable[Problem], now: datetime) -> list[tuple[str, Problem]]:
+    """Problems with their headings: running ones by deadline, then competitions, the latest first."""
+    groups: dict[str, list[Problem]] = {}
+    for problem in sorted(problems, key=lambda problem: (problem.deadline or EPOCH, problem.id)):
+        heading = RUNNING if problem.is_running(now) else COMPETITION_OF.get(problem.name, OTHER)
+        groups.setdefault(heading, []).append(problem)
+    headings = sorted(
+        groups, key=lambda name: (name == RUNNING, name != OTHER, groups[name][-1].deadline or EPOCH), reverse=True
+    )
+    return [(heading, problem) for heading in headings for problem in groups[heading]]
+
+
+def _listed(problems: Iterable[Problem]) -> str:
+    return " or ".join(f"**{plain(problem.name)}** ({problem.id})" for problem in problems)

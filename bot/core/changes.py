@@ -1,0 +1,84 @@
+"""What changed between two standings of one board."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.core.board import Ranking
+from bot.core.model import Attempt, Person
+
+MOST_FOLLOWED = 20
+# A few more than can be followed, for ties at the edge.
+SEATS = MOST_FOLLOWED + 5
+
+
+class Seat(NamedTuple):
+    rank: int
+    user_id: str
+    name: str
+    submission_id: int
+    score: float
+
+    @classmethod
+    def of(cls, attempt: Attempt, rank: int = 1) -> "Seat":
+        return cls(rank, attempt.person.id, attempt.person.name, attempt.submission_id, attempt.score)
+
+    @property
+    def person(self) -> Person:
+        return Person(self.user_id, self.name)
+
+
+@dataclass(frozen=True)
+class Standings:
+    seats: Sequence[Seat] = ()
+    records: Sequence[Seat] = ()  # oldest first; tells of a record that was set and beaten between two looks
+
+    @classmethod
+    def of(cls, ranking: Ranking, records: Sequence[Attempt] = ()) -> "Standings":
+        seats = [Seat.of(place.attempt, place.rank) for place in ranking.places(0, SEATS)]
+        return cls(seats, [Seat.of(record) for record in records])
+
+    def followed(self, top: int) -> list[Seat]:
+        return [seat for seat in self.seats if seat.rank <= top]
+
+    def seat_of(self, user_id: str) -> Seat | None:
+        return next((seat for seat in self.seats if seat.user_id == user_id), None)
+
+    def score_of(self, user_id: str) -> float:
+        """Their score, or for someone out of sight the best that it can be."""
+        if seat := self.seat_of(user_id):
+            return seat.score
+        return self.seats[-1].score if len(self.seats) == SEATS else math.inf
+
+
+@dataclass(frozen=True)
+class Changes:
+    records: Sequence[tuple[Seat, Seat | None]]  # each new record, and the one it beat
+    climbs: Sequence[tuple[Seat, Seat | None]]  # a faster result in a followed place, and the seat before
+    removals: Sequence[Seat]  # followed results that no longer count
+    promotions: Sequence[Seat]  # who rose because of that
+
+    def __bool__(self) -> bool:
+        return bool(self.records or self.climbs or self.removals or self.promotions)
+
+
+def changes(before: Standings, after: Standings, top: int) -> Changes:
+    """A faster time that is no record and moves nobody is no change."""
+    held = before.seats[0] if before.seats else None
+    broken = [seat for seat in after.records or after.seats[:1] if held is None or seat.score < held.score]
+    records = list(zip(broken, [held, *broken], strict=False))
+
+    def places(standings: Standings) -> set[tuple[str, int]]:
+        return {(seat.user_id, seat.rank) for seat in standings.followed(top)}
+
+    removals = [seat for seat in before.followed(top) if after.score_of(seat.user_id) > seat.score]
+    climbs, promotions = [], []
+    for seat in after.followed(top) if places(before) != places(after) else ():
+        was = before.seat_of(seat.user_id)
+        if seat.score < before.score_of(seat.user_id):
+            if all(record.submission_id != seat.submission_id for record in broken):
+                climbs.append((seat, was))
+        elif was is None or seat.rank < was.rank:
+            promotions.append(seat)
+    return Changes(records, climbs, removals, promotions)

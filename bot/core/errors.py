@@ -1,0 +1,17 @@
+"""Failures that are explained to a person instead of logged with a traceback."""
+
+
+class Mistake(Exception):
+    """A request that cannot be met. The message is Discord markdown, and names the cause and what to try."""
+
+
+class SetupError(Exception):
+    """Something the host must put right. The message is one line that says the fix."""
+
+
+class Unavailable(Exception):
+    """A database cannot be reached just now. The message is for the host."""
+
+
+class Busy(Exception):
+    """A bounded queue is full."""

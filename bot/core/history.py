@@ -1,0 +1,44 @@
+"""Who led, and for how long."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from itertools import groupby
+
+from bot.core.model import Attempt, Person
+
+
+@dataclass(frozen=True)
+class Reign:
+    """One record, from when it was set until the next."""
+
+    record: Attempt
+    beaten: Attempt | None
+    until: datetime | None
+
+    def duration(self, end: datetime) -> timedelta:
+        return max(min(self.until or end, end) - self.record.time, timedelta(0))
+
+
+def reigns(records: Sequence[Attempt]) -> list[Reign]:
+    before = [None, *records]
+    until = [*(record.time for record in records[1:]), None]
+    return [Reign(record, before[index], until[index]) for index, record in enumerate(records)]
+
+
+def time_in_first(records: Sequence[Attempt], end: datetime) -> list[tuple[Person, timedelta]]:
+    """How long each person held first place up to `end`, longest first."""
+    held: dict[Person, timedelta] = defaultdict(timedelta)
+    for reign in reigns(records):
+        held[reign.record.person] += reign.duration(end)
+    return sorted(((person, time) for person, time in held.items() if time), key=lambda pair: -pair[1])
+
+
+def lead_changes(bests: Iterable[Attempt]) -> list[Attempt]:
+    """Among some people's personal bests, those with which one took the lead from another."""
+    records: list[Attempt] = []
+    for best in sorted(bests, key=lambda best: (best.time, best.submission_id)):
+        if not records or best.score < records[-1].score:
+            records.append(best)
+    return [next(run) for _, run in groupby(records, key=lambda record: record.person.id)]

@@ -1,0 +1,104 @@
+"""Finding competitors by what people type."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+from bot.core.errors import Mistake
+from bot.core.model import Person
+from bot.core.text import bold_name, counted, display_name, one_line, plain
+
+_MENTION = re.compile(r"<@!?(\d+)>")
+
+
+@lru_cache(maxsize=8192)
+def fold(name: str) -> str:
+    return unicodedata.normalize("NFKC", one_line(name)).casefold()
+
+
+def nearest(typed: str, choices: Sequence[str], limit: int) -> list[int]:
+    """Indexes of the choices that `typed` could be a typo of, likeliest first."""
+    matches = process.extract(typed, choices, scorer=fuzz.ratio, limit=limit, score_cutoff=60)
+    return [index for _, _, index in matches]
+
+
+def matching(typed: str, choices: Sequence[str], limit: int) -> list[int]:
+    """Indexes of the choices that start with `typed`, then of those that contain it; failing both, typos."""
+    if not typed:
+        return list(range(min(limit, len(choices))))
+    found = [index for index, choice in enumerate(choices) if typed in choice]
+    found.sort(key=lambda index: (choices[index] != typed, not choices[index].startswith(typed)))
+    return found[:limit] or nearest(typed, choices, limit)
+
+
+class Directory:
+    """The people with submissions to public problems, most active first."""
+
+    def __init__(self, people: Sequence[Person] = (), submissions: Sequence[int] = ()) -> None:
+        active = sorted((i for i, count in enumerate(submissions) if count), key=lambda i: -submissions[i])
+        self._people = [people[index] for index in active]
+        self._folded = [fold(display_name(person)) for person in self._people]
+        self._everyone, self._submissions = people, submissions
+        self._index_of = {people[index].id: index for index in active}
+        self._by_key = {person.key: person for person in self._people}
+        self._by_name: dict[str, list[Person]] = defaultdict(list)
+        for person, name in zip(self._people, self._folded, strict=True):
+            self._by_name[name].append(person)
+
+    def by_id(self, user_id: str) -> Person | None:
+        index = self._index_of.get(user_id)
+        return None if index is None else self._everyone[index]
+
+    def me(self, discord_id: int, linked_to: str | None) -> Person | None:
+        return (self.by_id(linked_to) if linked_to else None) or self.by_id(str(discord_id))
+
+    def by_key(self, key: str) -> Person | None:
+        return self._by_key.get(key)
+
+    def index_of(self, person: Person) -> int:
+        return self._index_of[person.id]
+
+    def submissions_of(self, person: Person) -> int:
+        return self._submissions[self.index_of(person)]
+
+    def has_namesake(self, person: Person) -> bool:
+        return len(self._by_name.get(fold(display_name(person)), ())) > 1
+
+    def find(self, typed: str) -> Person:
+        """The one person meant by a user id, a mention, a name or `@name`."""
+        typed = typed.strip()
+        mention = _MENTION.fullmatch(typed)
+        if person := self.by_id(mention[1] if mention else typed):
+            return person
+        if mention:
+            raise Mistake("That member has no submissions under their Discord account. Try their board name.")
+
+        name = fold(typed)
+        named = self._by_name.get(name) or self._by_name.get(name.removeprefix("@"), [])
+        if len(named) == 1:
+            return named[0]
+        if named:
+            raise Mistake(self._ask_which(named))
+        near = [bold_name(person) for person in self.suggest(typed, 3)]
+        advice = f"Did you mean {', '.join(near)}?" if near else "Start typing a name and pick from the list."
+        raise Mistake(f'No competitor is called "{plain(typed)}". {advice}')
+
+    def suggest(self, typed: str, limit: int) -> list[Person]:
+        if person := self.by_id(typed.strip()):
+            return [person]
+        return [self._people[index] for index in matching(fold(typed).removeprefix("@"), self._folded, limit)]
+
+    def _ask_which(self, namesakes: Sequence[Person]) -> str:
+        options = (
+            f"- {plain(person.id, 80)} ({counted(self.submissions_of(person), 'submission')})"
+            for person in namesakes[:8]
+        )
+        question = (
+            f"{len(namesakes)} people are called {bold_name(namesakes[0])}. Which one? "
+            "Give one of these ids instead of the name, or pick from the list as you type."
+        )
+        return "\n".join((question, *options))

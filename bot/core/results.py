@@ -1,0 +1,97 @@
+"""Everything known about one problem: its submissions, their verdicts and its boards."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+
+from bot.core.board import Board, to_attempts
+from bot.core.model import LARGEST_ID, LONGEST_RUN, Problem, Submission, Verdict, from_micros, to_micros
+from bot.core.rows import Names, Rows, between
+from bot.core.rule import is_disqualified, judge
+
+
+@dataclass(frozen=True, slots=True)
+class Activity:
+    submissions: int
+    first: datetime
+    last: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class ModeCount:
+    mode: str
+    runs: int
+    scored: int
+
+
+class Results:
+    def __init__(self, problem: Problem, submissions: Rows, runs: Rows, names: Names) -> None:
+        self.problem, self.names, self.submissions = problem, names, submissions
+        self.attempts = judge(submissions, runs, problem.origin)
+        self.modes = _count_public_runs(runs, names)
+        self.boards = self._boards()
+
+        people, times = submissions["person"], submissions["time"]
+        self.submissions_by_person = np.bincount(people, minlength=len(names.people))
+        self._first = np.full(len(names.people), np.iinfo(np.int64).max)
+        self._last = np.full(len(names.people), np.iinfo(np.int64).min)
+        np.minimum.at(self._first, people, times)
+        np.maximum.at(self._last, people, times)
+
+    @property
+    def people_count(self) -> int:
+        return int(np.count_nonzero(self.submissions_by_person))
+
+    def activity(self, person_index: int) -> Activity | None:
+        if not self.submissions_by_person[person_index : person_index + 1].any():
+            return None
+        first, last = (from_micros(int(times[person_index])) for times in (self._first, self._last))
+        return Activity(int(self.submissions_by_person[person_index]), first, last)
+
+    def board_on(self, gpu: str) -> Board | None:
+        return next((board for board in self.boards if board.gpu == gpu), None)
+
+    def submission(self, submission_id: int) -> Submission | None:
+        if not 0 <= submission_id <= LARGEST_ID:
+            return None
+        found = self.submissions[between(self.submissions, submission_id, submission_id)]
+        if not len(found):
+            return None
+        attempts = self.attempts[between(self.attempts, submission_id, submission_id, "submission_id")]
+        row = found[0]
+        return Submission(
+            submission_id,
+            self.problem,
+            self.names.people[row["person"]],
+            int(row["code_id"]),
+            from_micros(int(row["time"])),
+            done=bool(row["done"]),
+            disqualified=bool(is_disqualified(found)[0]),
+            attempts=tuple(sorted(to_attempts(attempts, self.names), key=lambda attempt: attempt.gpu)),
+        )
+
+    def awaits_results(self, deadline: datetime, now: datetime) -> bool:
+        """Whether something submitted in time may still be running."""
+        times = self.submissions["time"]
+        recent = (to_micros(now - LONGEST_RUN) < times) & (times <= to_micros(deadline))
+        return bool((recent & ~self.submissions["done"]).any())
+
+    def _boards(self) -> tuple[Board, ...]:
+        """A board for each listed GPU and any other that has results, the one with most people first."""
+        ranked = self.attempts.compress(self.attempts["ranked"])
+        index_of = {gpu: index for index, gpu in enumerate(self.names.gpus)}
+        with_results = np.unique(ranked["gpu"][ranked["verdict"] <= Verdict.IMPOSSIBLE]).tolist()
+        boards = (
+            Board(self.problem, gpu, ranked.compress(ranked["gpu"] == index_of.get(gpu, len(index_of))), self.names)
+            for gpu in {*self.problem.gpus, *(self.names.gpus[index] for index in with_results)}
+        )
+        return tuple(sorted(boards, key=lambda board: (-len(board.ranking()), board.gpu)))
+
+
+def _count_public_runs(runs: Rows, names: Names) -> tuple[ModeCount, ...]:
+    public = ~runs["secret"]
+    counts = np.bincount(runs["mode"][public], minlength=len(names.modes)).tolist()
+    scored = np.bincount(runs["mode"][public & runs["scored"]], minlength=len(names.modes)).tolist()
+    modes = (ModeCount(*row) for row in zip(names.modes, counts, scored, strict=True))
+    return tuple(sorted((mode for mode in modes if mode.runs), key=lambda mode: (-mode.runs, mode.mode)))

@@ -1,0 +1,62 @@
+"""The official ranking rule. Nothing else in the project decides whether a submission counts."""
+
+import numpy as np
+
+from bot.core.model import Origin, Verdict
+from bot.core.rows import ATTEMPT, BENCHMARK, LEADERBOARD, Mask, Rows
+
+# Scores of 0 and 4.6e-25 s have led real boards. No kernel launches in less than this.
+SHORTEST_MEASUREMENT = 100e-9
+
+
+def is_disqualified(submissions: Rows) -> Mask:
+    marked: Mask = submissions["hacked"] | submissions["job_hacked"]
+    return marked
+
+
+def judge(submissions: Rows, runs: Rows, origin: Origin) -> Rows:
+    """One attempt for each submission and GPU, with its verdict, in submission order.
+
+    `submissions` are one problem's, sorted by id; `runs` are theirs, in any order.
+    """
+    keys, attempt_of = np.unique(runs["submission_id"].astype(np.int64) << 16 | runs["gpu"], return_inverse=True)
+    submission = submissions.take(submissions["id"].searchsorted(keys >> 16))
+
+    def has(kind_of_run: Mask) -> Mask:
+        return np.bincount(attempt_of[kind_of_run], minlength=len(keys)) > 0
+
+    secret, passed, leaderboard = runs["secret"], runs["passed"], runs["mode"] == LEADERBOARD
+    scored = ~secret & passed & runs["scored"]
+    measured = scored & np.isfinite(runs["score"]) & (runs["score"] >= SHORTEST_MEASUREMENT)
+
+    secret_failed = has(secret & ~passed)
+    # The public dataset does not say which runs were secret.
+    secret_passed = has(secret & passed & leaderboard) | (origin is Origin.IMPORTED)
+    verified = secret_passed & ~secret_failed
+    # A ranked attempt that fails its tests has no leaderboard run, but only ranked ones run in secret.
+    ranked = submission["ranked"] | has(secret | leaderboard | scored)
+
+    first_that_applies = {
+        Verdict.DISQUALIFIED: is_disqualified(submission),
+        Verdict.COUNTS: has(measured) & verified,
+        Verdict.IMPOSSIBLE: has(scored) & verified,
+        Verdict.FAILED: has(~secret & ~passed) & ~has(scored),
+        Verdict.SECRET_FAILED: secret_failed,
+        Verdict.UNFINISHED: ~submission["done"],
+        Verdict.PRACTICE: ~ranked,
+        Verdict.SECRET_MISSING: has(scored),
+    }
+
+    score = np.full(len(keys), np.inf)
+    np.minimum.at(score, attempt_of[measured], runs["score"][measured])
+    run_id = np.zeros(len(keys), np.int32)
+    benchmarked = ~secret & passed & (runs["mode"] == BENCHMARK)
+    for timed in (benchmarked, measured & (runs["score"] == score[attempt_of])):
+        run_id[attempt_of[timed]] = runs["id"][timed]
+
+    attempts = np.zeros(len(keys), ATTEMPT)
+    attempts["verdict"] = np.select(list(first_that_applies.values()), list(first_that_applies), Verdict.FAILED)
+    attempts["score"], attempts["run_id"], attempts["ranked"] = score, run_id, ranked
+    attempts["submission_id"], attempts["gpu"] = keys >> 16, keys & 0xFFFF
+    attempts["person"], attempts["time"] = submission["person"], submission["time"]
+    return attempts

@@ -1,0 +1,77 @@
+"""Making other people's text harmless: visible characters only, and never read as markdown."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from wcwidth import wcwidth
+
+from bot.core.model import Person
+
+ELLIPSIS = "…"
+ZERO_WIDTH_SPACE = "\u200b"
+# Controls, bidi overrides, joiners, surrogates and private-use characters.
+_UNPRINTABLE = {"Cc", "Cf", "Cs", "Co"}
+# Letters and symbols that draw nothing, which people use as blank names.
+_BLANKS = frozenset("\u115f\u1160\u2800\u3164\uffa0")
+# discord.utils.escape_markdown lets masked links, URLs, timestamps and mentions through.
+_MARKUP = re.compile(r"[\\*_~`|<>\[\]#:/@]|^[-+]|(?<=^\d)\.(?= )|(?<=^\d\d)\.(?= )")
+
+
+def length(text: str) -> int:
+    """Length in UTF-16 units, the larger of the two ways Discord might count."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def printable(text: str) -> str:
+    return "".join(char for char in text if unicodedata.category(char) not in _UNPRINTABLE)
+
+
+def one_line(text: str) -> str:
+    spaced = "".join(" " if char.isspace() or char in _BLANKS else char for char in text)
+    return " ".join(unicodedata.normalize("NFC", printable(spaced)).split())
+
+
+def width(text: str) -> int:
+    """Columns in a fixed-width font. A mark counts as one, so that a pile of them is cut short too."""
+    return len(text) if text.isascii() else sum(max(wcwidth(char), 1) for char in text)
+
+
+def clip(text: str, limit: int) -> str:
+    """At most `limit` columns, and at most as many UTF-16 units."""
+    if text.isascii():
+        return text if len(text) <= limit else text[: limit - 1] + ELLIPSIS
+    sizes = [max(width(char), length(char)) for char in text[: limit + 1]]
+    if sum(sizes) <= limit:
+        return text
+    while sizes and sum(sizes) >= limit:
+        sizes.pop()
+    return text[: len(sizes)] + ELLIPSIS
+
+
+def _escaped(line: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", line).replace("@", "@" + ZERO_WIDTH_SPACE)
+
+
+@lru_cache(maxsize=4096)
+def plain(text: str, limit: int = 40) -> str:
+    """`text` as one line of markdown that shows exactly as typed, in at most `limit` characters of source."""
+    line = clip(one_line(text[: limit * 8]), limit)
+    while length(_escaped(line)) > limit:
+        line = line.removesuffix(ELLIPSIS)[:-1] + ELLIPSIS
+    return _escaped(line)
+
+
+@lru_cache(maxsize=8192)
+def display_name(person: Person) -> str:
+    name = one_line(person.name[:200])
+    visible = any(not unicodedata.category(char).startswith(("M", "Z")) for char in name)
+    return name if visible else f"user {one_line(person.id)[-6:]}"
+
+
+def bold_name(person: Person) -> str:
+    return f"**{plain(display_name(person))}**"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
