@@ -1,0 +1,1 @@
+"""PostgreSQL: the read-only source, its mirror, the bot's own state and the private server."""

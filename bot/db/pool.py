@@ -1,0 +1,110 @@
+"""Connections with a time limit, whose failures say the fix."""
+
+import asyncio
+import ssl
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import Any, TypeAlias, cast
+
+import asyncpg
+
+from bot.core.errors import SetupError, Unavailable
+
+Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
+
+CONNECT_SECONDS = 5
+_CONNECT_OPTIONS: dict[str, Any] = {
+    "timeout": CONNECT_SECONDS,
+    # Named prepared statements, and start-up parameters other than this one, fail behind PgBouncer.
+    "statement_cache_size": 0,
+    "server_settings": {"application_name": "kernelrank"},
+}
+_PASSING = (
+    OSError,  # includes TimeoutError
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,  # shutdown, start-up, statement timeout
+    asyncpg.InsufficientResourcesError,
+    asyncpg.TransactionRollbackError,  # how a replica cancels a query
+    asyncpg.IdleInTransactionSessionTimeoutError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+)
+
+
+@contextmanager
+def explained(setting: str) -> Iterator[None]:
+    """Turns a failure of the database that `setting` names into SetupError, or Unavailable if it may pass."""
+    try:
+        yield
+    except asyncpg.InvalidAuthorizationSpecificationError as error:
+        raise SetupError(f"The database refused the login ({_brief(error)}). Check {setting}.") from None
+    except asyncpg.InvalidCatalogNameError as error:
+        raise SetupError(f"The server says: {_brief(error)}. Check the last part of {setting}.") from None
+    except (asyncpg.ClientConfigurationError, ssl.SSLCertVerificationError) as error:
+        raise SetupError(f"{setting} cannot be used: {_brief(error)}. Check its options.") from None
+    except (asyncpg.InsufficientPrivilegeError, asyncpg.UndefinedObjectError) as error:
+        raise SetupError(f"The database says: {_brief(error)}. Check the role and options in {setting}.") from None
+    except (asyncpg.UndefinedColumnError, asyncpg.UndefinedTableError) as error:
+        raise SetupError(f"The database says: {_brief(error)}. Check {setting} with `kernelrank check`.") from None
+    except asyncpg.DiskFullError:
+        raise Unavailable(f"The disk of the database in {setting} is full. Free some space.") from None
+    except _PASSING as error:
+        raise Unavailable(
+            f"Cannot reach the database ({_brief(error)}). Check {setting}, and that the server is up."
+        ) from error
+
+
+def _brief(error: Exception) -> str:
+    if isinstance(error, TimeoutError):
+        return "no answer in time"
+    return str(error).partition("\n")[0].rstrip(".") or type(error).__name__
+
+
+@asynccontextmanager
+async def connect(url: str, setting: str) -> AsyncIterator[Connection]:
+    """One connection of its own."""
+    with explained(setting):
+        connection = await asyncpg.connect(url, **_CONNECT_OPTIONS)
+        try:
+            yield connection
+            await connection.close(timeout=CONNECT_SECONDS)
+        finally:
+            connection.terminate()
+
+
+class Pool:
+    """Connects on demand, so it can be made while the database is down."""
+
+    def __init__(self, url: str, setting: str, size: int) -> None:
+        self.url, self.setting = url, setting
+        self._pool = asyncpg.create_pool(url, min_size=0, max_size=size, reset=_no_reset, **_CONNECT_OPTIONS)
+
+    @asynccontextmanager
+    async def transaction(self, begin: str, seconds: float, *, streaming: bool = False) -> AsyncIterator[Connection]:
+        """Limited to `seconds` a statement by the server, and unless `streaming`, to that in all by us."""
+        with explained(self.setting):
+            async with asyncio.timeout(None if streaming else seconds + 1):
+                pool = await self._pool
+                connection = await pool.acquire()
+                try:
+                    await connection.execute(f"{begin} SET LOCAL statement_timeout = {int(seconds * 1000)};")
+                    yield cast(Connection, connection)
+                    await connection.execute("COMMIT")
+                except BaseException:
+                    # A rollback would wait for a server that may never answer.
+                    with suppress(asyncpg.InterfaceError):
+                        connection.terminate()
+                    raise
+                finally:
+                    await pool.release(connection)
+
+    async def close(self) -> None:
+        pool = await self._pool
+        if not pool.is_closing():
+            with suppress(*_PASSING):
+                await asyncio.wait_for(pool.close(), 1)
+        pool.terminate()
+
+
+async def _no_reset(_connection: object) -> None:
+    """Nothing outlives a transaction, so a released connection needs no extra round trip."""

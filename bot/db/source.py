@@ -1,0 +1,107 @@
+"""KernelBot's database. Every transaction is read-only and has a time limit."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+import asyncpg
+
+import sql
+from bot.core.errors import Busy
+from bot.core.model import LARGEST_ID, Code, unhex
+from bot.core.shapes import Timing, parse_timings
+from bot.db.pool import Connection, Pool
+
+# Half the connections are the mirror's, so that no flood of commands can make it stale.
+MIRROR_CONNECTIONS = COMMAND_CONNECTIONS = 2
+COMMAND_SECONDS = 5
+MOST_WAITING = 64
+_STREAM_SECONDS = 60
+
+
+class Source:
+    def __init__(self, url: str, withhold_code: Sequence[int] = (), setting: str = "DATABASE_URL") -> None:
+        self._pool = Pool(url, setting, MIRROR_CONNECTIONS + COMMAND_CONNECTIONS)
+        self._withhold_code = list(withhold_code)
+        self._for_mirror = asyncio.Semaphore(MIRROR_CONNECTIONS)
+        self._for_commands = asyncio.Semaphore(COMMAND_CONNECTIONS)
+        self._waiting = 0
+
+    @property
+    def url(self) -> str:
+        return self._pool.url
+
+    async def close(self) -> None:
+        await self._pool.close()
+
+    async def fetch(self, query: str, *args: object, seconds: float = COMMAND_SECONDS) -> list[asyncpg.Record]:
+        """Runs `sql/source/<query>.sql` on one of the mirror's connections."""
+        async with self._for_mirror, self._transaction(seconds) as connection:
+            return await connection.fetch(sql.load(f"source/{query}"), *args)
+
+    async def code(self, code_ids: Sequence[int], reader_id: str, *, private: bool) -> dict[int, Code]:
+        """The code files that exist as far as the public can tell, with content if this reader may see it."""
+        ids = [code_id for code_id in code_ids if 0 <= code_id <= LARGEST_ID]
+        rows = await self._read("code", ids, self._withhold_code, reader_id, private)
+        return {code.id: code for code in map(_to_code, rows)}
+
+    async def stream_code(self, code_ids: Sequence[int]) -> AsyncGenerator[Code, None]:
+        """The same, as the public sees it, in the order given, a few files at a time."""
+        async with self._transaction(_STREAM_SECONDS, streaming=True) as connection:
+            args = (code_ids, self._withhold_code, None, False)
+            async for row in connection.cursor(sql.load("source/code"), *args, prefetch=32, timeout=_STREAM_SECONDS):
+                yield _to_code(row)
+
+    async def timings(self, run_ids: Sequence[int], private_to: str | None) -> dict[int, tuple[Timing, ...] | None]:
+        """Per-shape times by run id; None where they are withheld."""
+        rows = await self._read("timings", run_ids, private_to)
+        return {row["id"]: row["timings"] and parse_timings(json.loads(row["timings"])) for row in rows}
+
+    async def problem_files(self, problem_id: int) -> dict[str | None, str | None]:
+        """Templates by language, and the reference under None. Empty if the problem is not public."""
+        return {row["lang"]: row["code"] for row in await self._read("problem_files", problem_id)}
+
+    async def file_names(self, problem_id: int) -> dict[int, str] | None:
+        """By submission id. None if the problem is not public."""
+        rows = await self._read("file_names", problem_id, seconds=30)
+        return {row[0]: row[1] or "" for row in rows if row[0] is not None} if rows else None
+
+    async def _read(self, query: str, *args: object, seconds: float = COMMAND_SECONDS) -> list[asyncpg.Record]:
+        async with self._turn(), self._transaction(seconds) as connection:
+            return await connection.fetch(sql.load(f"source/{query}"), *args)
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        if self._waiting >= MOST_WAITING:
+            raise Busy
+        self._waiting += 1
+        try:
+            async with asyncio.timeout(COMMAND_SECONDS):
+                await self._for_commands.acquire()
+        except TimeoutError:
+            raise Busy from None
+        finally:
+            self._waiting -= 1
+        try:
+            yield
+        finally:
+            self._for_commands.release()
+
+    @asynccontextmanager
+    async def _transaction(self, seconds: float, *, streaming: bool = False) -> AsyncIterator[Connection]:
+        async with self._pool.transaction(sql.load("source/begin"), seconds, streaming=streaming) as connection:
+            yield connection
+
+
+def _to_code(row: asyncpg.Record) -> Code:
+    shown = row["submission_ids"] is not None
+    return Code(
+        id=row["code_id"],
+        content=(row["code"] or unhex((row["old_code"] or "").encode())) if shown else None,
+        is_open=row["is_open"],
+        is_own=row["is_own"],
+        opens_at=row["opens_at"],
+        file_name=row["file_name"] or "",
+        submission_ids=tuple(row["submission_ids"] or ()),
+    )

@@ -1,0 +1,134 @@
+"""The bot's own schema: subscriptions and links. Never in KernelBot's database."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import fields
+from datetime import datetime
+
+import asyncpg
+
+import sql
+from bot.core.errors import Mistake, SetupError
+from bot.core.following import MOST_SUBSCRIPTIONS, Bookmark, Subscription
+from bot.db.pool import Connection, Pool
+
+SETTING = "KERNELRANK_STATE_URL"
+MIGRATIONS = sql.names_in("state/migrations")
+_SECONDS = 10
+
+
+def query(name: str) -> str:
+    return sql.load(f"state/{name}")
+
+
+def to_subscription(row: asyncpg.Record) -> Subscription:
+    return Subscription(*(row[field.name] for field in fields(Subscription)))
+
+
+async def check_state(connection: Connection) -> int:
+    """The version of the schema here, or 0. Raises SetupError for a database that must not be written to."""
+    contents = await connection.fetchrow(sql.load("schema/contents"))
+    if contents and contents["has_leaderboard"] and not contents["is_import"]:
+        raise SetupError(f"{SETTING} names a KernelBot database, which the bot never writes to. Name another.")
+    version: int = await connection.fetchval(query("version")) if await connection.fetchval(query("exists")) else 0
+    if version > len(MIGRATIONS):
+        raise SetupError(
+            f"The state database is at version {version}, and this kernelrank knows only {len(MIGRATIONS)}. "
+            "Upgrade kernelrank."
+        )
+    return version
+
+
+class State:
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self._pool = Pool(url, SETTING, size=2)
+        self._links_turn = asyncio.Lock()  # or a slow refresh could undo a /link
+        self.links: dict[int, str] = {}
+
+    @classmethod
+    async def open(cls, url: str) -> "State":
+        state = cls(url)
+        try:
+            await state._migrate()
+        except BaseException:
+            await state.close()
+            raise
+        return state
+
+    async def close(self) -> None:
+        await self._pool.close()
+
+    @asynccontextmanager
+    async def transaction(self, seconds: float = _SECONDS) -> AsyncIterator[Connection]:
+        async with self._pool.transaction("BEGIN;", seconds) as connection:
+            yield connection
+
+    async def _migrate(self) -> None:
+        async with self.transaction(seconds=120) as connection:
+            if await check_state(connection) == len(MIGRATIONS):
+                return
+            await connection.execute(query("prepare"))
+            done = await check_state(connection)
+            for version, name in enumerate(MIGRATIONS[done:], done + 1):
+                await connection.execute(sql.load(name))
+                await connection.execute(query("record_migration"), version)
+
+    async def refresh_links(self) -> None:
+        async with self._links_turn, self.transaction() as connection:
+            self.links = {row[0]: row[1] for row in await connection.fetch(query("links"))}
+
+    async def link(self, discord_id: int, competitor_id: str) -> None:
+        async with self._links_turn:
+            async with self.transaction() as connection:
+                await connection.execute(query("link"), discord_id, competitor_id)
+            self.links[discord_id] = competitor_id
+
+    async def unlink(self, discord_id: int) -> bool:
+        async with self._links_turn:
+            async with self.transaction() as connection:
+                removed = await connection.fetch(query("unlink"), discord_id)
+            self.links.pop(discord_id, None)
+        return bool(removed)
+
+    async def subscriptions(self, owner_id: int) -> list[Subscription]:
+        async with self._owned_by(owner_id) as (_, existing):
+            return existing
+
+    async def subscribe(self, wanted: Subscription, bookmarks: Mapping[int, Bookmark]) -> None:
+        """Starts from `bookmarks`, unless the subscription is there and working: that only takes the new `top`."""
+        async with self._owned_by(wanted.owner_id) as (connection, existing):
+            place = wanted.channel_id, wanted.problem_id
+            same = next((each for each in existing if (each.channel_id, each.problem_id) == place), None)
+            if same and not same.suspended:
+                await connection.execute(query("set_top"), same.id, wanted.top)
+                return
+            if same:
+                await connection.execute(query("unsubscribe"), [same.id])
+            elif wanted.channel_id and sum(bool(each.channel_id) for each in existing) >= MOST_SUBSCRIPTIONS:
+                raise Mistake(f"The limit here is {MOST_SUBSCRIPTIONS} subscriptions. Make room with `/watch remove`.")
+            new_id = await connection.fetchval(query("subscribe"), wanted.owner_id, *place, wanted.top, wanted.since)
+            await save_bookmarks(connection, {(new_id, id_): seen for id_, seen in bookmarks.items()}, wanted.since)
+
+    async def unsubscribe(self, owner_id: int, which: Callable[[Subscription], bool]) -> int:
+        async with self._owned_by(owner_id) as (connection, existing):
+            ids = [each.id for each in existing if which(each)]
+            await connection.execute(query("unsubscribe"), ids)
+        return len(ids)
+
+    @asynccontextmanager
+    async def _owned_by(self, owner_id: int) -> AsyncIterator[tuple[Connection, list[Subscription]]]:
+        async with self.transaction() as connection:
+            await connection.execute(query("lock_owner"), owner_id)
+            yield (connection, list(map(to_subscription, await connection.fetch(query("subscriptions"), owner_id))))
+
+
+async def save_bookmarks(
+    connection: Connection, bookmarks: Mapping[tuple[int, int], Bookmark], as_of: datetime
+) -> None:
+    """`bookmarks` are by subscription id and problem id."""
+    await connection.executemany(
+        query("save_bookmark"), [(*ids, json.dumps(seen), as_of) for ids, seen in bookmarks.items()]
+    )

@@ -1,0 +1,36 @@
+"""Logging that cannot leak a token or a password."""
+
+import logging
+import re
+from collections.abc import Iterable
+
+_URL_PASSWORD = re.compile(r"(?<=://)([^\s:/@]*):[^\s@]+@")
+_INTERACTION_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.\-]+")
+# discord.py warns at every start about voice, and about a client that simcord makes only to look at.
+_NOISE = re.compile("voice will NOT be supported|Guilds intent seems to be disabled")
+
+
+def redact(text: str, secrets: Iterable[str]) -> str:
+    for secret in sorted(secrets, key=len, reverse=True):
+        # A short password must not blank out every word that happens to contain it.
+        pattern = re.escape(secret) if len(secret) >= 8 else rf"(?<!\w){re.escape(secret)}(?!\w)"
+        text = re.sub(pattern, "***", text)
+    return _INTERACTION_TOKEN.sub(r"\1***", _URL_PASSWORD.sub(r"\1:***@", text))
+
+
+class RedactingFormatter(logging.Formatter):
+    def __init__(self, secrets: Iterable[str]) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._secrets = list(secrets)
+
+    def format(self, record: logging.LogRecord) -> str:
+        return redact(super().format(record), self._secrets)
+
+
+def configure(secrets: Iterable[str], level: int) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(RedactingFormatter(secrets))
+    handler.addFilter(lambda record: not _NOISE.search(str(record.msg)))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    for name in ("bot", "cogs", "discord"):
+        logging.getLogger(name).setLevel(level)

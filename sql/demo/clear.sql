@@ -1,0 +1,1 @@
+TRUNCATE leaderboard.leaderboard, leaderboard.user_info, leaderboard.code_files CASCADE;

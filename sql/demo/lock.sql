@@ -1,0 +1,2 @@
+-- Two processes may start at once.
+SELECT pg_advisory_xact_lock(hashtext('kernelrank.demo'));

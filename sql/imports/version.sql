@@ -1,0 +1,1 @@
+SELECT max(version) FROM kernelrank_import.format;

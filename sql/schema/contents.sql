@@ -1,0 +1,10 @@
+-- What kind of database this is, for commands that must not write to the wrong one.
+SELECT count(*) > 0 AS has_tables,
+       count(*) FILTER (WHERE nspname = 'leaderboard') > 0 AS has_leaderboard,
+       count(*) FILTER (WHERE nspname = 'kernelrank_import' AND relname = 'format') > 0 AS is_import
+FROM pg_class
+JOIN pg_namespace ON pg_namespace.oid = relnamespace
+WHERE relkind IN ('r', 'p', 'v', 'm', 'f')
+  AND nspname !~ '^pg_'
+  AND nspname NOT IN ('information_schema', 'kernelrank')  -- the bot's own state may share a database with imports
+  AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = pg_class.oid AND deptype = 'e');

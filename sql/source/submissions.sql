@@ -1,0 +1,22 @@
+-- Submissions with ids $1 to $2, packed into one string of bytes per person (bot/db/packed.py unpacks it).
+-- The checksum is the same expression as in submission_checksums.sql.
+SELECT user_id,
+       string_agg(
+           int4send(id) || int4send(leaderboard_id) || int4send(code_id) || timestamptz_send(submission_time)
+           || int4send(hash_record((id, leaderboard_id, user_id, code_id, submission_time, done, status, job_hacked)))
+           || int4send((done IS TRUE)::int
+                       + 2 * (mode_category IS NOT DISTINCT FROM 'leaderboard')::int
+                       + 4 * (status IS NOT DISTINCT FROM 'hacked')::int
+                       + 8 * job_hacked::int),
+           ''
+       ) AS packed
+FROM (
+    SELECT id, leaderboard_id, user_id, code_id, submission_time, done, status, mode_category,
+           id IN (SELECT submission_id
+                  FROM leaderboard.submission_job_status
+                  WHERE status = 'hacked' AND submission_id BETWEEN $1 AND $2) AS job_hacked
+    FROM leaderboard.submission
+    WHERE id BETWEEN $1 AND $2
+    OFFSET 0  -- or job_hacked is worked out once for each use
+) AS submission
+GROUP BY user_id;

@@ -1,0 +1,1 @@
+DELETE FROM kernelrank.outbox WHERE id = $1;

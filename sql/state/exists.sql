@@ -1,0 +1,1 @@
+SELECT to_regclass('kernelrank.migration') IS NOT NULL;

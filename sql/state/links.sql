@@ -1,0 +1,1 @@
+SELECT discord_id, competitor_id FROM kernelrank.link;

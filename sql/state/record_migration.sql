@@ -1,0 +1,1 @@
+INSERT INTO kernelrank.migration (version) VALUES ($1);

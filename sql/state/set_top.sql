@@ -1,0 +1,1 @@
+UPDATE kernelrank.subscription SET top = $2 WHERE id = $1;

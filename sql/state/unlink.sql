@@ -1,0 +1,1 @@
+DELETE FROM kernelrank.link WHERE discord_id = $1 RETURNING discord_id;

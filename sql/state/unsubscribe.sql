@@ -1,0 +1,1 @@
+DELETE FROM kernelrank.subscription WHERE id = ANY($1::bigint[]);
