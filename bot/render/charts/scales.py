@@ -1,0 +1,52 @@
+"""Axis ranges that one odd point cannot spoil."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+HOUR, DAY = 3600.0, 86400.0
+_OUTLIER = 3  # times slower than the bulk
+_LOG_FROM = 4  # ratio of the slowest time shown to the fastest
+
+
+@dataclass(frozen=True)
+class ScoreScale:
+    low: float
+    high: float
+    is_log: bool
+
+    @classmethod
+    def around(cls, scores: Sequence[float], record: Sequence[float]) -> "ScoreScale":
+        """Leaves out the slowest few if they are far from the rest. The record can only lower the bottom."""
+        ordered = sorted(scores or record or [1.0])
+        bulk = ordered[-1 - max(len(ordered) // 10, 1)] if len(ordered) > 3 else ordered[-1]
+        high = max(score for score in ordered if score <= bulk * _OUTLIER)
+        low = min([ordered[0], *record])
+        # No float can span more, and no reader could use it.
+        high = min(high, 1e12)
+        low = min(low, high)
+        if high / low > _LOG_FROM:
+            margin = (high / low) ** 0.09
+            return cls(low / margin, high * margin, is_log=True)
+        margin = max(high - low, high * 0.02) * 0.1
+        return cls(low - margin, high + margin, is_log=False)
+
+    def log_ticks(self, scale: float) -> list[float]:
+        """At most seven round values, in units of 1/`scale`."""
+        low, high = self.low * scale, self.high * scale
+        decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        for steps in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
+            ticks = [tick for decade in decades for step in steps if low <= (tick := step * 10.0**decade) <= high]
+            if len(ticks) <= 7:
+                break
+        return ticks[:: math.ceil(len(ticks) / 7) or 1]
+
+
+def time_window(moments: Sequence[float], deadline: float | None) -> tuple[float, float]:
+    """Takes in the deadline unless that would squeeze the attempts into a corner."""
+    start, end = min(moments), max(moments)
+    reach = max(2 * (end - start), DAY)
+    if deadline is not None and start - reach / 2 <= deadline <= end + reach:
+        start, end = min(start, deadline), max(end, deadline)
+    margin = (end - start) * 0.04 if end - start > HOUR else 6 * HOUR if start == end else HOUR / 6
+    return start - margin, end + margin

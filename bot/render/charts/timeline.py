@@ -1,0 +1,177 @@
+"""Draws scores over time, for /progress and /records."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from bot.render.charts import style
+from bot.render.charts.scales import DAY, ScoreScale, time_window
+from bot.render.charts.specs import Points, Series, Timeline
+from bot.render.numbers import Unit
+
+_HEIGHT = 5.4
+_LEGEND_COLUMNS, _LEGEND_ROW = 3, 0.32
+
+
+def draw(chart: Timeline) -> bytes:
+    moments = [time for each in chart.series for time in (*(time for time, _ in each.dots), *each.failures)]
+    deadline = chart.deadline.timestamp() if chart.deadline else None
+    start, end = time_window(moments, deadline)
+    record = _within(chart.record, start, end)
+    scores = [score for each in chart.series for _, score in each.dots]
+    scale = ScoreScale.around(scores, [score for _, score in record])
+    unit = Unit.fitting(min(scores, default=scale.high))
+    factor = 10.0**unit.exponent
+
+    figure = style.card(chart, _HEIGHT)
+    axes = figure.add_axes((0, 0, 1, 1))
+    _time_axis(axes, start, end)
+    _score_axis(axes, scale, unit)
+
+    is_alone = len(chart.series) == 1 and not chart.leads
+    is_records = not any(each.steps or each.failures for each in chart.series)
+    record_line = _steps(axes, record, end, factor, color=style.TEXT, lw=1.6, ls="-" if is_records else "--", zorder=2)
+    legend = [
+        entry
+        for index, series in enumerate(chart.series)
+        for entry in _series(axes, series, index, end, scale, factor, is_alone=is_alone)
+    ]
+    if record and not is_records:
+        legend.append((record_line, "record"))
+    if any(each.failures for each in chart.series):
+        legend.append(
+            (
+                Line2D([], [], ls="", marker="x", mew=2, ms=8, color=style.VERMILION if is_alone else style.MUTED),
+                "failed",
+            )
+        )
+    if slow := [score for score in scores if score > scale.high]:
+        legend.append(
+            (Line2D([], [], ls="", marker="^", ms=9, color=style.MUTED), f"up to {max(slow) * factor:.3g} {unit.name}")
+        )
+    _leads(axes, chart.leads, end)
+    _deadline(axes, deadline, start, end)
+    _lay_out(axes, legend)
+    caption = f"{unit.name}{', log scale' * scale.is_log} · lower is better"
+    axes.annotate(caption, (style.MARGIN / style.WIDTH, 1), xycoords=("figure fraction", "axes fraction"),
+                  xytext=(0, 9), textcoords="offset points", size=13, color=style.MUTED)  # fmt: skip
+    return style.png(figure)
+
+
+def _series(
+    axes: Axes, series: Series, index: int, end: float, scale: ScoreScale, factor: float, *, is_alone: bool
+) -> list[tuple[Line2D, str]]:
+    """Returns its entries for the legend."""
+    colour, marker = style.COLOURS[index], style.MARKERS[index]
+    shown = [(time, score * factor) for time, score in series.dots if score <= scale.high]
+    size, alpha = (9, 1.0) if not series.steps else (8, 0.7) if len(shown) < 60 else (5, 0.45)
+    (dots,) = axes.plot([x for x, _ in shown], [y for _, y in shown], ls="", marker=marker, ms=size, mew=0,
+                        color=colour, alpha=alpha, zorder=4)  # fmt: skip
+    line = _steps(axes, series.steps, end, factor, color=colour, lw=2.6, zorder=3)
+
+    # Along the edges: too slow to show at the top, failed at the bottom.
+    slow = [time for time, score in series.dots if score > scale.high]
+    for times, height, edge_marker in ((slow, 0.975, "^"), (list(series.failures), 0.025, "x")):
+        if times:
+            edge_colour = style.VERMILION if is_alone and edge_marker == "x" else colour
+            axes.plot(times, [height] * len(times), ls="", marker=edge_marker, ms=7, mew=1.8, color=edge_colour,
+                      transform=axes.get_xaxis_transform(), zorder=5)  # fmt: skip
+
+    name = style.drawable(series.name, 16, series.fallback_name)
+    if is_alone:
+        return [(dots, name), (line, "personal best")] if series.steps else [(dots, name)]
+    return [(Line2D([], [], color=colour, lw=2.6 * bool(series.steps), marker=marker, ms=9, mew=0), name)]
+
+
+def _steps(axes: Axes, points: Points, end: float, factor: float, **look: object) -> Line2D:
+    carried = [*points, *((end, score) for _, score in points[-1:])]
+    line = Line2D([time for time, _ in carried], [score * factor for _, score in carried], drawstyle="steps-post")
+    line.update(dict(look))
+    return axes.add_line(line)
+
+
+def _within(record: Points, start: float, end: float) -> Points:
+    standing = [(start, score) for time, score in record if time < start][-1:]
+    return (*standing, *((time, score) for time, score in record if start <= time <= end))
+
+
+def _leads(axes: Axes, leads: Sequence[tuple[float, int]], end: float) -> None:
+    """A band under the plot, in the colour of whoever led."""
+    if not leads:
+        return
+    ends = [*(time for time, _ in leads[1:]), end]
+    spans = [(time, until - time) for (time, _), until in zip(leads, ends, strict=True)]
+    colours = [style.COLOURS[index] for _, index in leads]
+    axes.broken_barh(spans, (-0.05, 0.035), facecolors=colours, transform=axes.get_xaxis_transform(), clip_on=False)
+    axes.text(-0.012, -0.035, "lead", transform=axes.transAxes, ha="right", va="center", size=12, color=style.MUTED)
+    axes.tick_params("x", pad=18)
+
+
+def _deadline(axes: Axes, deadline: float | None, start: float, end: float) -> None:
+    if deadline is None:
+        return
+    text = f"deadline {datetime.fromtimestamp(deadline, UTC):%Y-%m-%d}"
+    position = 1.0
+    if start <= deadline <= end:
+        axes.axvline(deadline, ymax=1.03, color=style.MUTED, ls=":", lw=2, clip_on=False)
+        # The label stays clear of the caption, which is on the left.
+        text, position = ("deadline", (deadline - start) / (end - start) + 0.04)
+        if position < 0.55:
+            text, position = "dotted line: deadline", 1.0
+    axes.annotate(text, (min(position, 1), 1), xycoords="axes fraction", xytext=(0, 9), textcoords="offset points",
+                  ha="right", size=13, color=style.MUTED)  # fmt: skip
+
+
+def _time_axis(axes: Axes, start: float, end: float) -> None:
+    first, last = (datetime.fromtimestamp(max(time, 0), UTC) for time in (start, end))
+    locator = AutoDateLocator(tz=UTC, minticks=2, maxticks=6, interval_multiples=False)
+    ticks = [round(days * DAY) for days in locator.tick_values(first, last) if start <= days * DAY <= end]
+    ticks = ticks[:: -(-len(ticks) // 5) or 1]
+    spacing = ticks[1] - ticks[0] if ticks[1:] else end - start
+    pattern = "%H:%M" if spacing < DAY else "%b %d" if spacing < 28 * DAY else "%b %Y"
+    axes.set_xticks(ticks, [f"{datetime.fromtimestamp(tick, UTC):{pattern}}" for tick in ticks])
+    axes.set_xlim(start, end)
+    period = f"{first:%Y-%m-%d}" if spacing < DAY else f"{first:%Y}"
+    axes.figure.text(style.MARGIN / style.WIDTH, 0.12 / _HEIGHT, f"UTC, from {period}", size=11, color=style.MUTED)
+
+
+def _score_axis(axes: Axes, scale: ScoreScale, unit: Unit) -> None:
+    factor = 10.0**unit.exponent
+    low, high = scale.low * factor, scale.high * factor
+    if scale.is_log:
+        axes.set_yscale("log")
+        axes.minorticks_off()
+    ticks = scale.log_ticks(factor) if scale.is_log else MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
+    ticks = [tick for tick in ticks if low <= tick <= high]
+    axes.set_yticks(ticks, [f"{tick:.6g}" for tick in ticks])
+    axes.set_ylim(low, high)
+    axes.grid(axis="y")
+
+
+def _lay_out(axes: Axes, legend: Sequence[tuple[Line2D, str]]) -> None:
+    """By arithmetic: matplotlib's automatic layout would draw everything twice."""
+    rows = -(-len(legend) // _LEGEND_COLUMNS)
+    left, bottom, top = 0.95, 0.9, 1.05 + rows * _LEGEND_ROW
+    width, height = style.WIDTH - left - style.MARGIN, _HEIGHT - bottom - top
+    axes.set_position((left / style.WIDTH, bottom / _HEIGHT, width / style.WIDTH, height / _HEIGHT))
+    box = axes.figure.legend(
+        [handle for handle, _ in legend],
+        ["-"] * len(legend),
+        loc="upper left",
+        bbox_to_anchor=(style.MARGIN / style.WIDTH, 1 - 0.62 / _HEIGHT),
+        ncols=-(-len(legend) // rows),
+        fontsize=14,
+        frameon=False,
+        borderpad=0,
+        borderaxespad=0,
+        handlelength=1.4,
+        handletextpad=0.5,
+        columnspacing=1.2,
+    )
+    # Set afterwards, since some versions of matplotlib drop a label that starts with an underscore.
+    for text, (_, name) in zip(box.get_texts(), legend, strict=True):
+        text.set_text(name)

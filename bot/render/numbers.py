@@ -1,0 +1,94 @@
+"""Times, ratios, durations and dates as text."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from decimal import Decimal
+
+_MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
+
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    exponent: int
+
+    @classmethod
+    def fitting(cls, seconds: float) -> "Unit":
+        """The largest unit in which this time, once rounded, is at least 1."""
+        rounded = Decimal(f"{seconds:.4e}")
+        return next((unit for unit in _UNITS if rounded.scaleb(unit.exponent) >= 1), _UNITS[-1])
+
+    def number(self, seconds: float, digits: int = 5) -> str:
+        """Five significant digits, which tell 18.550 from 18.553."""
+        value = Decimal(f"{seconds:.{digits - 1}e}").scaleb(self.exponent)
+        if not value:
+            return "0"
+        return f"{value:f}" if -4 <= value.adjusted() < 7 else f"{value:e}".replace("+", "")
+
+    def text(self, seconds: float) -> str:
+        return f"{self.number(seconds)} {self.name}"
+
+
+_UNITS = (Unit("s", 0), Unit("ms", 3), Unit("µs", 6), Unit("ns", 9))
+
+
+def time_text(seconds: float) -> str:
+    return Unit.fitting(seconds).text(seconds)
+
+
+def percent(fraction: float) -> str:
+    value = fraction * 100
+    return f"{value:.2f}%" if value < 9.995 else f"{value:.1f}%" if value < 99.95 else f"{value:.0f}%"
+
+
+def times(ratio: float) -> str:
+    """A ratio, with enough digits to tell it from 1."""
+    if not 1e-3 <= ratio < 99_999.5:
+        return f"{ratio:.0e}×".replace("e+0", "e").replace("e+", "e")
+    decimals = max(2 - math.floor(math.log10(ratio)), 0)
+    while ratio != 1 and abs(ratio - 1) < 10 ** (1 - decimals) and 0 < decimals < 6 and ratio < 2:
+        decimals += 1
+    return f"{ratio:.{decimals}f}×"
+
+
+def gap(score: float, best: float) -> str:
+    """How far `score` is behind `best`."""
+    behind = score / best - 1
+    if behind == 0:
+        return "–"
+    if behind < 0.00005:
+        return "<0.01%"
+    return f"+{percent(behind)}" if behind < 0.9995 else times(score / best)
+
+
+def gain(before: float, after: float) -> str:
+    """How much of the earlier time was cut."""
+    cut = 1 - after / before
+    return "<0.01%" if cut < 0.00005 else ">99.9%" if cut >= 0.9995 else percent(cut)
+
+
+def short_duration(duration: timedelta) -> str:
+    for unit, letter, least in ((_DAY, "d", 2), (_HOUR, "h", 1), (_MINUTE, "m", 1)):
+        if duration >= least * unit:
+            return f"{duration // unit}{letter}"
+    return "<1m"
+
+
+def long_duration(duration: timedelta) -> str:
+    days, hours, minutes = duration.days, duration.seconds // 3600, duration.seconds // 60 % 60
+    return f"{days} d {hours} h" if days else f"{hours} h {minutes} min" if hours else f"{minutes} min"
+
+
+def stamp(moment: datetime, style: str = "f") -> str:
+    """Discord shows it in the reader's own time zone, but not inside a code block."""
+    return f"<t:{math.floor(moment.timestamp())}:{style}>"
+
+
+def date_column(moments: Sequence[datetime]) -> tuple[str, list[str]]:
+    """A heading and cells, in UTC. A year that all share goes in the heading."""
+    years = {moment.year for moment in moments}
+    if len(years) == 1:
+        return str(years.pop()), [f"{moment:%b %d}" for moment in moments]
+    return "Date", [f"{moment:%Y-%m-%d}" for moment in moments]

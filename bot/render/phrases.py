@@ -1,0 +1,57 @@
+"""Wording that several replies share."""
+
+from collections.abc import Set
+from datetime import datetime
+
+from bot.core.board import Board
+from bot.core.model import Attempt, Origin, Problem
+from bot.core.text import clip, display_name, one_line, plain
+from bot.render.numbers import stamp, time_text
+
+CREDIT = "GPU Mode and the KernelBot dataset"
+DATASET_URL = "https://huggingface.co/datasets/GPUMODE/kernelbot-data"
+LATE_KEY = "\\* sent after the deadline"
+
+ORIGIN_LABELS = {
+    Origin.DEMO: "Generated demo data: none of these results is real.",
+    Origin.IMPORTED: f"Rankings are unofficial. Data from [{CREDIT}](<{DATASET_URL}>).",
+}
+CHART_CREDITS = {Origin.DEMO: "Generated demo data", Origin.IMPORTED: f"Unofficial · data from {CREDIT}"}
+
+
+def origin_labels(origins: Set[Origin]) -> list[str]:
+    return [text for origin, text in ORIGIN_LABELS.items() if origin in origins]
+
+
+def stale_label(as_of: datetime) -> str:
+    return f"⚠ The database is not answering. These results are from {stamp(as_of, 'R')}."
+
+
+def board_name(board: Board) -> str:
+    return f"{plain(board.problem.name)} · {plain(board.gpu, 24)}"
+
+
+def board_caption(board: Board) -> str:
+    """For a chart, where there is no markdown."""
+    return f"{clip(one_line(board.problem.name), 30)} · {clip(one_line(board.gpu), 14)}"
+
+
+def problem_name(problem: Problem) -> str:
+    return f"{plain(problem.name)} ({problem.id})"
+
+
+def deadline_text(problem: Problem, now: datetime) -> str:
+    if problem.deadline is None:
+        return "No deadline in this data"
+    if problem.is_running(now):
+        return f"Deadline {stamp(problem.deadline)} ({stamp(problem.deadline, 'R')})"
+    return f"Ended {stamp(problem.deadline)}"
+
+
+def late_mark(problem: Problem, attempt: Attempt) -> str:
+    return "*" if problem.is_late(attempt.time) else ""
+
+
+def attempt_caption(attempt: Attempt) -> str:
+    """For a menu or a suggestion."""
+    return f"{time_text(attempt.score)} · {clip(display_name(attempt.person), 32)}"

@@ -1,0 +1,122 @@
+"""A message, free of any Discord library, that cannot exceed Discord's limits."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from bot.core.board import Board
+from bot.core.requests import Request
+from bot.core.text import clip, length, one_line
+from bot.render.charts.specs import Chart
+
+MESSAGE_LIMIT, EMBED_LIMIT = 2000, 4096
+MOST_OPTIONS, LABEL_LIMIT, BUTTON_LIMIT, BUTTONS_PER_ROW = 25, 100, 80, 5
+# What a reply may fill, leaving space for the labels that are added when it is sent.
+ROOM = MESSAGE_LIMIT - 400
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes
+    description: str | None = None
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    request: Request
+    opens: bool = False  # a new, private message instead of replacing this one
+    disabled: bool = False
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    request: Request
+    description: str | None = None
+    selected: bool = False
+
+
+@dataclass(frozen=True)
+class Menu:
+    placeholder: str
+    options: Sequence[Option]
+    opens: bool = False
+
+
+@dataclass(frozen=True)
+class Reply:
+    blocks: Sequence[str]  # markdown; empty ones are skipped
+    controls: Sequence[Menu | Sequence[Button]] = ()  # one row each; empty ones are skipped
+    files: Sequence[File] = ()
+    chart: Chart | None = None  # drawn and attached before sending
+    boxed: bool = False  # in an embed, which holds more but is too narrow for a table
+    labels: Sequence[str] = ()  # small print that is never dropped
+
+    def labelled(self, *labels: str) -> "Reply":
+        return replace(self, labels=(*self.labels, *labels))
+
+    @property
+    def text(self) -> str:
+        """A block that does not fit is left out whole, so that no code block is ever cut open."""
+        footer = [small(label) for label in self.labels]
+        room = (EMBED_LIMIT if self.boxed else MESSAGE_LIMIT) - length("\n".join(footer))
+        kept = []
+        for block in filter(None, self.blocks):
+            if length(block) < room:
+                kept.append(block)
+                room -= length(block) + 1
+        return "\n".join((*kept, *footer))
+
+
+def notice(text: str) -> Reply:
+    return Reply([text])
+
+
+def small(*remarks: str) -> str:
+    text = " · ".join(filter(None, remarks))
+    return text and f"-# {text}"
+
+
+def label(text: str, limit: int = LABEL_LIMIT) -> str:
+    """For a button, a menu or a suggestion, where Discord reads no markdown and allows no empty text."""
+    return clip(one_line(text[: limit * 4]), limit) or "?"
+
+
+def room_after(blocks: Iterable[str]) -> int:
+    return ROOM - sum(length(block) + 1 for block in blocks)
+
+
+@dataclass(frozen=True)
+class Page:
+    number: int
+    count: int
+    start: int
+    stop: int
+
+    @classmethod
+    def of(cls, number: int, rows: int, size: int) -> "Page":
+        """The nearest page that exists: a button may be older than the data."""
+        count = max(-(-rows // size), 1)
+        number = min(max(number, 1), count)
+        return cls(number, count, (number - 1) * size, number * size)
+
+    def buttons(self, request_for: Callable[[int], Request]) -> list[Button]:
+        if self.count == 1:
+            return []
+        targets = (
+            ("«", 1),
+            ("‹", max(self.number - 1, 1)),
+            (f"{self.number}/{self.count}", self.number),
+            ("›", min(self.number + 1, self.count)),
+            ("»", self.count),
+        )
+        return [Button(text, request_for(page), disabled=page == self.number) for text, page in targets]
+
+
+def gpu_menu(boards: Sequence[Board], shown: Board, request_for: Callable[[Board], Request]) -> Menu:
+    options = [
+        Option(board.gpu, request_for(board), f"{len(board.ranking()):,} ranked", selected=board is shown)
+        for board in boards
+    ]
+    return Menu("GPU", options if len(options) > 1 else [])
