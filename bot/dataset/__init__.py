@@ -1,0 +1,1 @@
+"""The public dataset in and out, and generated demo data."""
