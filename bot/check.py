@@ -1,0 +1,98 @@
+"""`kernelrank check`: tries everything that `run` needs, and changes nothing."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+
+import aiohttp
+import discord
+
+from bot.config import Settings
+from bot.core.errors import SetupError, Unavailable
+from bot.db.cluster import find_programs
+from bot.db.pool import CONNECT_SECONDS, connect
+from bot.db.schema import check_schema
+from bot.db.source import Source
+from bot.db.state import MIGRATIONS, SETTING, check_state
+from bot.logs import redact
+from bot.serve import BAD_TOKEN
+
+OK, WARNING, FAILED = "ok", "warning", "FAILED"
+# View Channel, Send Messages, Send Messages in Threads, Embed Links and Attach Files.
+PERMISSIONS = 274877959168
+_AUTHORIZE = "https://discord.com/oauth2/authorize?client_id="
+
+
+async def check(settings: Settings) -> bool:
+    def say(level: str, text: str) -> None:
+        print(f"{level:8}{redact(text, settings.secrets)}")
+
+    say(OK, "The settings are valid.")
+    passed = True
+    checks: tuple[Callable[[Settings], AsyncIterator[tuple[str, str]]], ...] = (_database, _state, _discord)
+    for each in checks:
+        try:
+            async for level, text in each(settings):
+                say(level, text)
+        except (SetupError, Unavailable) as error:
+            say(FAILED, str(error))
+            passed = False
+    return passed
+
+
+async def _database(settings: Settings) -> AsyncIterator[tuple[str, str]]:
+    if settings.database_url is None:
+        yield (OK, f"No DATABASE_URL: the bot will use imported or demo data, with PostgreSQL from {find_programs()}.")
+        return
+    source = Source(settings.database_url)
+    try:
+        warnings = await check_schema(source)
+        problems = {row["id"] for row in await source.fetch("problems")}
+    finally:
+        await source.close()
+    yield (OK, f"The database has every column needed, and the role may read them. Public problems: {len(problems)}.")
+    if unknown := sorted(set(settings.withhold_code) - problems):
+        warnings.append(
+            f"KERNELRANK_WITHHOLD_CODE lists {', '.join(map(str, unknown))}, which no public problem has as its id."
+        )
+    for warning in warnings:
+        yield WARNING, warning
+
+
+async def _state(settings: Settings) -> AsyncIterator[tuple[str, str]]:
+    if settings.state_url:
+        async with connect(settings.state_url, SETTING) as connection, asyncio.timeout(CONNECT_SECONDS):
+            version = await check_state(connection)
+        yield (
+            OK,
+            f"The state database is at version {version} of {len(MIGRATIONS)}; `run` applies any that are missing.",
+        )
+        return
+    try:
+        find_programs()
+    except SetupError:
+        yield WARNING, f"/watch and /link will be off. Set {SETTING}, or install PostgreSQL."
+    else:
+        yield OK, f"Subscriptions and links will be kept under {settings.home}."
+
+
+async def _discord(settings: Settings) -> AsyncIterator[tuple[str, str]]:
+    try:
+        async with discord.Client(intents=discord.Intents(guilds=True)) as client, asyncio.timeout(30):
+            await client.login(settings.require_token())
+            application = client.application
+    except discord.LoginFailure:
+        raise SetupError(BAD_TOKEN) from None
+    except (OSError, aiohttp.ClientError, discord.HTTPException) as error:
+        raise SetupError(f"Cannot reach Discord ({type(error).__name__}). Check the network, and try again.") from None
+    assert application is not None
+    yield OK, f"The token is that of {application.name}."
+    if application.interactions_endpoint_url:
+        raise SetupError("The application has an Interactions Endpoint URL, so no command reaches the bot. Clear it.")
+    yield (
+        OK,
+        f"Add it to a server: {_AUTHORIZE}{application.id}&scope=bot+applications.commands&permissions={PERMISSIONS}",
+    )
+    if application.user_integration_config is None:
+        yield WARNING, "User Install is off. Turn it on, on the application's Installation page."
+    else:
+        yield (OK, f"Add it to an account: {_AUTHORIZE}{application.id}&scope=applications.commands&integration_type=1")

@@ -1,0 +1,93 @@
+"""The real cogs on a simulated Discord: in a browser (`preview`) or a terminal (`ask`).
+
+This is the only module that knows simcord.
+"""
+
+import asyncio
+import sys
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import simcord
+
+from bot.app import KernelRank
+from bot.command_line import parse_command
+from bot.config import Settings
+from bot.core.errors import SetupError
+from bot.core.model import Origin
+from bot.dataset.demo_story import VIEWER_ID, VIEWER_NAME
+from bot.services.hub import open_services
+from bot.terminal import as_terminal_text
+
+
+@asynccontextmanager
+async def simulation(
+    settings: Settings,
+) -> AsyncIterator[tuple[simcord.Env, simcord.MemberActor, simcord.ChannelHandle]]:
+    # The services start outside the simulation, so they keep real time. No announcer runs: it would take
+    # the real bot's announcements, if they share a state database.
+    async with open_services(replace(settings, shard_count=1, shard_ids=())) as services:
+        snapshot = await services.feed.snapshot()
+        await services.state.ready()
+        bot = KernelRank(services)
+        async with simcord.run(bot, settle_timeout=60) as env:
+            await bot.tree.sync()
+            # Only on generated data may the viewer be a competitor, since an author sees their running code.
+            viewer_id = int(VIEWER_ID) if snapshot.origins == {Origin.DEMO} else env.backend.snowflake()
+            with patch.object(env.backend, "snowflake", return_value=viewer_id):
+                viewer = env.create_user(VIEWER_NAME)
+            guild = env.create_guild("kernelrank preview", owner=viewer)
+            channel = guild.create_text_channel("leaderboard")
+            member = guild.add_member(viewer)
+            await env.settle()
+            yield env, member, channel
+
+
+async def preview(settings: Settings, port: int, *, open_browser: bool) -> None:
+    async with simulation(settings) as (env, member, channel):
+        await member.slash(channel, "help")
+        try:
+            async with env.preview(channel, viewers=[member], layout="channel", port=port or None) as page:
+                print(f"The preview is at {page.url}\nType /top 595 there. Ctrl-C stops it.", flush=True)
+                if open_browser and sys.stdout.isatty():
+                    await asyncio.to_thread(webbrowser.open, page.url)
+                await page.wait_closed()
+        except (OSError, simcord.SetupError) as error:
+            raise SetupError(f"Cannot serve the preview ({error}). Try another --port.") from None
+
+
+async def ask(settings: Settings, line: str, out: Path) -> None:
+    async with simulation(settings) as (env, member, channel):
+        assert isinstance(env.bot, KernelRank)
+        name, options = parse_command(line, env.bot.tree)
+        try:
+            result = await member.slash(channel, name, **options)
+        except simcord.SetupError as error:
+            raise SetupError(f"Discord would not send that: {error}") from None
+        for message in filter(None, (result.response, *result.followups)):
+            print(
+                as_terminal_text("\n".join((message.content, *(embed.description or "" for embed in message.embeds))))
+            )
+            if controls := _controls(message.components):
+                print(controls)
+            for attachment in message.attachments:
+                print(f"Saved {_save(out, attachment.filename, await attachment.read())}")
+
+
+def _controls(rows: Any) -> str:
+    controls = (control for row in rows for control in row["components"] if not control.get("disabled"))
+    return " ".join(f"[{control.get('label') or control.get('placeholder')}]" for control in controls)
+
+
+def _save(folder: Path, name: str, data: bytes) -> Path:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    except OSError as error:
+        raise SetupError(f"Cannot save {name} in {folder}: {error.strerror}. Choose another --out.") from None
+    return folder / name

@@ -1,0 +1,1 @@
+"""What the commands run on: fresh results, the worker process, limits and the bot's own state."""

@@ -1,0 +1,38 @@
+"""The worker process: does the jobs on standard input until that closes."""
+
+import gc
+import logging
+import os
+import pickle
+import signal
+import sys
+import traceback
+from pkgutil import resolve_name
+
+HEADER = 4  # bytes of length before each pickle
+
+
+def main() -> None:
+    os.nice(5)
+    # A service manager signals the whole group. The bot still needs this process for replies in flight.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    logging.disable(logging.WARNING)
+    jobs, results = sys.stdin.buffer, sys.stdout.buffer
+    sys.stdout = sys.stderr
+    while size := int.from_bytes(jobs.read(HEADER)):
+        try:
+            function, args = pickle.loads(jobs.read(size))
+            result = pickle.dumps((True, resolve_name(function)(*args)))
+        except Exception:
+            result = pickle.dumps((False, traceback.format_exc()))
+        results.write(len(result).to_bytes(HEADER) + result)
+        results.flush()
+        # A figure is a web of cycles around megabytes of pixels. Freezing what the first job imported
+        # keeps these collections short.
+        gc.collect()
+        if not gc.get_freeze_count():
+            gc.freeze()
+
+
+if __name__ == "__main__":
+    main()

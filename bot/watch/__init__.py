@@ -1,0 +1,1 @@
+"""Announcements: noticing what changed, and getting it to Discord once."""

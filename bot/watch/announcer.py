@@ -1,0 +1,128 @@
+"""Looks at the mirror, and records what each subscription should be told. It asks KernelBot's database nothing."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import aclosing
+from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
+from time import monotonic
+
+import discord
+
+from bot.core.errors import SetupError, Unavailable
+from bot.core.following import Bookmark, Phase, Situation, phase_of
+from bot.core.results import Results
+from bot.core.snapshot import Snapshot
+from bot.db.outbox import Desk, Follower, Update, take_desk
+from bot.db.state import State
+from bot.render import announcements
+from bot.render.phrases import origin_labels
+from bot.render.reply import Reply
+from bot.services.hub import Services
+from bot.watch.courier import Courier
+
+log = logging.getLogger(__name__)
+
+# In polls of the mirror, which are 2 s apart by default.
+_TICK = 0.25
+_GATHER = 2.5  # how long changes are collected, so that a burst becomes one message
+_SWEEP = 15  # how often a problem is looked at regardless, for DMs that were held back
+
+
+@dataclass
+class _Watched:
+    results: Results
+    phase: Phase
+    due: float
+
+
+class Announcer:
+    def __init__(self, services: Services, client: discord.Client) -> None:
+        self._services, self._poll = services, services.settings.poll_seconds
+        self._courier = Courier(client, self._poll)
+
+    async def run(self) -> None:
+        failure = None
+        async with aclosing(self._courier):
+            while True:
+                try:
+                    if state := self._services.state.store:
+                        async with take_desk(state, self._poll) as desk:
+                            failure = None
+                            await self._lead(desk, state)
+                except Exception as error:
+                    if str(error) != failure:
+                        expected = isinstance(error, SetupError | Unavailable)
+                        log.warning("Announcements are paused. %s", error, exc_info=not expected)
+                    failure = str(error)
+                await asyncio.sleep(self._poll)
+
+    async def _lead(self, desk: Desk, state: State) -> None:
+        log.info("This process sends the announcements.")
+        watched: dict[int, _Watched] = {}
+        while True:
+            feed = self._services.feed
+            snapshot, complete_to, now = feed.mirror.snapshot, feed.mirror.complete_to, feed.mirror.now()
+            # Old data cannot say whether a problem has been closed, or a deadline moved.
+            if snapshot is None or feed.is_stale:
+                await desk.next_letters()  # keeps the session, and with it the lock
+            else:
+                for results in self._due(watched, snapshot, complete_to):
+                    decide = partial(self._decide, Situation(results, complete_to), snapshot, watched)
+                    await desk.review(results.problem.id, now, decide)
+                await self._courier.dispatch(desk, state, public=snapshot.results.keys())
+            await self._courier.rest(self._poll * _TICK)
+
+    def _due(self, watched: dict[int, _Watched], snapshot: Snapshot, complete_to: datetime) -> list[Results]:
+        now, due = monotonic(), []
+        for problem_id in watched.keys() - snapshot.results.keys():
+            del watched[problem_id]
+        for problem_id, results in snapshot.results.items():
+            phase = phase_of(results, complete_to)
+            last = watched.setdefault(problem_id, _Watched(results, phase, now))
+            if last.results is not results or last.phase is not phase:
+                last.results, last.phase, last.due = results, phase, min(last.due, now + self._poll * _GATHER)
+            if last.due <= now:
+                last.due = now + self._poll * _SWEEP
+                due.append(results)
+        return due
+
+    def _decide(
+        self, situation: Situation, snapshot: Snapshot, watched: dict[int, _Watched], followers: Sequence[Follower]
+    ) -> list[Update]:
+        problem = situation.problem
+        named_in = {each.subscription.channel_id for each in followers if each.subscription.problem_id}
+        updates = []
+        for follower in followers:
+            subscription = follower.subscription
+            if follower.as_of and follower.as_of > situation.now:
+                # Its bookmark may come from a process that has seen more. Look again once this one has too.
+                watched[problem.id].due = monotonic() + self._poll
+                continue
+            replies, seen = self._tell(follower, situation, snapshot)
+            if subscription.channel_id and subscription.problem_id is None and subscription.channel_id in named_in:
+                replies = []  # the channel's subscription to this very problem speaks for both
+            if seen is not None and seen != follower.seen:
+                labels = origin_labels({problem.origin})
+                updates.append(Update(subscription.id, seen, [reply.labelled(*labels).text for reply in replies]))
+        return updates
+
+    def _tell(
+        self, follower: Follower, situation: Situation, snapshot: Snapshot
+    ) -> tuple[list[Reply], Bookmark | None]:
+        subscription, seen = follower.subscription, follower.seen
+        if subscription.channel_id is None:
+            person = snapshot.people.me(subscription.owner_id, self._services.state.linked_to(subscription.owner_id))
+            overtakes, bookmark = situation.overtakes(person, seen)
+            return list(map(announcements.overtaken, overtakes)), bookmark if seen or bookmark["boards"] else None
+        if not situation.concerns(subscription, seen):
+            return [], None
+        news, phase = situation.news(subscription, seen)
+        replies = [announcements.board_news(each, situation.results, subscription.top) for each in news]
+        if phase is Phase.LAST_DAY:
+            replies.append(announcements.last_day(situation.results, situation.now))
+        if phase is Phase.FINAL:
+            replies += announcements.final_standings(situation.results, subscription.top)
+        return replies, situation.bookmark()

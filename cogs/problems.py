@@ -1,0 +1,88 @@
+"""/problems, /problem, /stats, /export and /help."""
+
+import asyncio
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.app import KernelRank
+from bot.core.errors import Busy, Mistake
+from bot.core.export import export_rows
+from bot.core.model import short_key
+from bot.core.requests import DESCRIPTION, REFERENCE, About, ProblemFile, Problems
+from bot.render.export import csv_export
+from bot.render.help import help_page
+from bot.render.problems import about, description_file, problem_list, starter_file, stats
+from bot.render.reply import Reply
+from cogs.options import PRIVATE, PROBLEM, ProblemOption
+from cogs.respond import respond
+from cogs.visit import GONE, Interaction, Visit, answer
+
+
+class ProblemCommands(commands.Cog):
+    @app_commands.command(description="Every problem, running ones first")
+    @app_commands.describe(private=PRIVATE)
+    async def problems(self, interaction: Interaction, private: bool = False) -> None:
+        await respond(interaction, lambda visit: answer(Problems(), visit), private=private)
+
+    @app_commands.command(description="A problem's task, shapes, leaders and starter code")
+    @app_commands.describe(problem=PROBLEM, private=PRIVATE)
+    async def problem(self, interaction: Interaction, problem: ProblemOption, private: bool = False) -> None:
+        async def work(visit: Visit) -> Reply:
+            return await answer(About(visit.find_results(problem).problem.id), visit)
+
+        await respond(interaction, work, private=private)
+
+    @app_commands.command(description="How many submissions, people and runs a problem has")
+    @app_commands.describe(problem=PROBLEM, private=PRIVATE)
+    async def stats(self, interaction: Interaction, problem: ProblemOption, private: bool = False) -> None:
+        async def work(visit: Visit) -> Reply:
+            return stats(visit.find_results(problem))
+
+        await respond(interaction, work, private=private)
+
+    @app_commands.command(description="A problem's results as CSV, without code")
+    @app_commands.describe(problem=PROBLEM, private=PRIVATE)
+    async def export(self, interaction: Interaction, problem: ProblemOption, private: bool = False) -> None:
+        async def work(visit: Visit) -> Reply:
+            results = visit.find_results(problem)
+            if visit.services.export_slots.locked():
+                raise Busy
+            visit.services.exports.spend(visit.user_id)
+            async with visit.services.export_slots:
+                if (file_names := await visit.source.file_names(results.problem.id)) is None:
+                    raise Mistake(GONE)
+                rows = export_rows(results, file_names)
+                return await asyncio.to_thread(csv_export, results.problem, rows, interaction.filesize_limit)
+
+        await respond(interaction, work, private=private)
+
+    @app_commands.command(description="The commands, with examples, and the ranking rule")
+    @app_commands.describe(private=PRIVATE)
+    async def help(self, interaction: Interaction, private: bool = False) -> None:
+        await respond(interaction, help_page(), private=private)
+
+
+@answer.register
+async def _problems(request: Problems, visit: Visit) -> Reply:
+    return problem_list(request, visit.snapshot.problems, visit.now)
+
+
+@answer.register
+async def _about(request: About, visit: Visit) -> Reply:
+    return about(visit.results(request.problem_id), visit.now)
+
+
+@answer.register
+async def _problem_file(request: ProblemFile, visit: Visit) -> Reply:
+    problem = visit.results(request.problem_id).problem
+    if request.kind == DESCRIPTION:
+        return description_file(problem)
+    for language, source in (await visit.source.problem_files(problem.id)).items():
+        if source is not None and request.kind == (REFERENCE if language is None else short_key(language)):
+            return starter_file(problem, language, source)
+    raise Mistake(GONE)
+
+
+async def setup(bot: KernelRank) -> None:
+    await bot.add_cog(ProblemCommands())

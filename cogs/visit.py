@@ -1,0 +1,113 @@
+"""One person's request: who asks, who will see the answer, and what their words refer to."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import singledispatch
+from typing import TypeAlias
+
+import discord
+
+from bot.app import KernelRank
+from bot.core.board import Board
+from bot.core.catalog import find_board, find_problem
+from bot.core.errors import Mistake
+from bot.core.model import Person, Submission
+from bot.core.requests import Request
+from bot.core.results import Results
+from bot.core.snapshot import Snapshot
+from bot.core.text import plain
+from bot.db.source import Source
+from bot.render.reply import Reply
+from bot.services.hub import Services
+
+Interaction: TypeAlias = discord.Interaction[KernelRank]
+
+GONE = "That is no longer there. Run the command again to see what is."
+
+
+@dataclass(frozen=True)
+class Visit:
+    interaction: Interaction
+    snapshot: Snapshot
+    private: bool  # whether only the caller will see the reply
+
+    @property
+    def services(self) -> Services:
+        return self.interaction.client.services
+
+    @property
+    def source(self) -> Source:
+        return self.services.feed.source
+
+    @property
+    def now(self) -> datetime:
+        return self.services.feed.mirror.now()
+
+    @property
+    def user_id(self) -> int:
+        """The only identity that grants anything."""
+        return self.interaction.user.id
+
+    @property
+    def me(self) -> Person | None:
+        """Who `me` means. A link is unverified, so this must never decide what someone may see."""
+        return self.snapshot.people.me(self.user_id, self.services.state.linked_to(self.user_id))
+
+    # What people type.
+
+    def find_results(self, problem: str) -> Results:
+        return self.snapshot.results[find_problem(problem, self.snapshot.problems).id]
+
+    def find_board(self, problem: str, gpu: str | None) -> Board:
+        return find_board(self.find_results(problem), gpu)
+
+    def find_person(self, typed: str) -> Person:
+        if typed.strip().lower() != "me":
+            return self.snapshot.people.find(typed)
+        if self.me is None:
+            raise Mistake(
+                "Your Discord account has no submissions. Give a name instead, "
+                "or use `/link` if you compete under a GitHub or Google login."
+            )
+        return self.me
+
+    def find_submission(self, typed: str) -> Submission:
+        # Discord sends a suggestion's label, which starts with the id, when a command is pasted or edited.
+        number = typed.strip().removeprefix("#").partition(" · ")[0]
+        if not number.isascii() or not number.isdecimal():
+            raise Mistake(
+                f'"{plain(typed)}" is not a submission id. Give a number, or type a name and pick from the list.'
+            )
+        return self.submission(int(number))
+
+    # What buttons carry.
+
+    def results(self, problem_id: int) -> Results:
+        if results := self.snapshot.results.get(problem_id):
+            return results
+        raise Mistake(GONE)
+
+    def board(self, problem_id: int, gpu_key: str) -> Board:
+        for board in self.results(problem_id).boards:
+            if board.key == gpu_key:
+                return board
+        raise Mistake(GONE)
+
+    def person(self, key: str) -> Person:
+        if person := self.snapshot.people.by_key(key):
+            return person
+        raise Mistake(GONE)
+
+    def submission(self, submission_id: int) -> Submission:
+        if submission := self.snapshot.submission(submission_id):
+            return submission
+        raise Mistake(
+            f"No submission has the submission id {plain(str(submission_id))}. "
+            "Type a name to pick from that person's bests, or use `/code` if it is a code id."
+        )
+
+
+@singledispatch
+async def answer(request: Request, visit: Visit) -> Reply:
+    """The reply to a request, the same for a command and a button. Each cog registers its own."""
+    raise NotImplementedError(type(request).__name__)

@@ -1,0 +1,159 @@
+"""/watch, /link and /unlink: the commands that write, and only to the bot's own database."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot.app import KernelRank
+from bot.core.changes import MOST_FOLLOWED
+from bot.core.errors import Mistake
+from bot.core.following import Situation, Subscription
+from bot.render import watching
+from bot.render.reply import Reply
+from cogs.options import PRIVATE, ProblemOption, UserOption
+from cogs.respond import respond
+from cogs.visit import Interaction, Visit
+
+_PRIVATE_BY_DEFAULT = f"{PRIVATE} (the default here)"
+
+
+class Watch(commands.Cog):
+    watch = app_commands.Group(name="watch", description="Follow a competition")
+
+    @watch.command(description="Announce records and changes of place in this channel")
+    @app_commands.describe(
+        problem="By default, every running problem, future ones too",
+        top="How many places to follow; by default, 3",
+        private=PRIVATE,
+    )
+    async def add(
+        self,
+        interaction: Interaction,
+        problem: ProblemOption | None = None,
+        top: app_commands.Range[int, 1, MOST_FOLLOWED] = 3,
+        private: bool = False,
+    ) -> None:
+        async def work(visit: Visit) -> Reply:
+            owner_id, store = _managed_owner(interaction), await visit.services.state.require()
+            _check_can_post(interaction)
+            if not 1 <= top <= MOST_FOLLOWED:
+                raise Mistake(f"`top` must be from 1 to {MOST_FOLLOWED}.")
+            chosen = visit.find_results(problem).problem if problem else None
+            wanted = Subscription(
+                0, owner_id, interaction.channel_id, chosen.id if chosen else None, top, visit.now, None
+            )
+            situations = (Situation(results, visit.now) for results in visit.snapshot.results.values())
+            bookmarks = {each.problem.id: each.bookmark() for each in situations if each.concerns(wanted, None)}
+            await store.subscribe(wanted, bookmarks)
+            return watching.added(chosen, top, visit.now)
+
+        await respond(interaction, work, private=private)
+
+    @watch.command(name="list", description="What this server follows")
+    @app_commands.describe(private=PRIVATE)
+    async def list_(self, interaction: Interaction, private: bool = False) -> None:
+        async def work(visit: Visit) -> Reply:
+            owner_id, store = _managed_owner(interaction), await visit.services.state.require()
+            channels = [each for each in await store.subscriptions(owner_id) if each.channel_id]
+            own = next((each for each in await store.subscriptions(visit.user_id) if not each.channel_id), None)
+            return watching.listing(channels, own, visit.snapshot.results)
+
+        await respond(interaction, work, private=private)
+
+    @watch.command(description="Stop announcing in this channel")
+    @app_commands.describe(
+        problem="By default, everything this channel follows",
+        suspended="Instead, remove the server's suspended subscriptions, such as those of deleted channels",
+        private=PRIVATE,
+    )
+    async def remove(
+        self,
+        interaction: Interaction,
+        problem: ProblemOption | None = None,
+        suspended: bool = False,
+        private: bool = False,
+    ) -> None:
+        async def work(visit: Visit) -> Reply:
+            owner_id, store = _managed_owner(interaction), await visit.services.state.require()
+            problem_id = visit.find_results(problem).problem.id if problem else None
+
+            def is_meant(each: Subscription) -> bool:
+                is_there = (
+                    bool(each.suspended and each.channel_id) if suspended else each.channel_id == interaction.channel_id
+                )
+                return is_there and problem_id in (None, each.problem_id)
+
+            if count := await store.unsubscribe(owner_id, is_meant):
+                return watching.removed(count)
+            raise Mistake("There is no such subscription here. `/watch list` shows what there is.")
+
+        await respond(interaction, work, private=private)
+
+    @watch.command(description="Turn on or off a DM when you are overtaken")
+    @app_commands.describe(private=_PRIVATE_BY_DEFAULT)
+    async def me(self, interaction: Interaction, private: bool = True) -> None:
+        async def work(visit: Visit) -> Reply:
+            store = await visit.services.state.require()
+            if await store.unsubscribe(visit.user_id, lambda each: not each.channel_id and not each.suspended):
+                return watching.dms_off()
+            situations = (Situation(results, visit.now) for results in visit.snapshot.results.values())
+            places = {each.problem.id: each.overtakes(visit.me, None)[1] for each in situations}
+            wanted = Subscription(0, visit.user_id, None, None, 0, visit.now, None)
+            await store.subscribe(wanted, {id_: seen for id_, seen in places.items() if seen["boards"]})
+            return watching.dms_on(visit.me)
+
+        await respond(interaction, work, private=private)
+
+    @app_commands.command(description="Say which competitor `me` means, if you use a GitHub or Google login")
+    @app_commands.describe(user="Your name on the boards", private=_PRIVATE_BY_DEFAULT)
+    async def link(self, interaction: Interaction, user: UserOption, private: bool = True) -> None:
+        async def work(visit: Visit) -> Reply:
+            store, person = await visit.services.state.require(), visit.find_person(user)
+            await store.link(visit.user_id, person.id)
+            return watching.linked(person)
+
+        await respond(interaction, work, private=private)
+
+    @app_commands.command(description="Make `me` mean your Discord account again")
+    @app_commands.describe(private=_PRIVATE_BY_DEFAULT)
+    async def unlink(self, interaction: Interaction, private: bool = True) -> None:
+        async def work(visit: Visit) -> Reply:
+            if await (await visit.services.state.require()).unlink(visit.user_id):
+                return watching.unlinked()
+            raise Mistake("You have no link to remove. `/link` makes one.")
+
+        await respond(interaction, work, private=private)
+
+
+def _managed_owner(interaction: Interaction) -> int:
+    """The server, if the caller may manage it; outside one, the caller."""
+    if interaction.guild_id is None:
+        return interaction.user.id
+    if not (interaction.permissions.manage_guild or interaction.permissions.administrator):
+        raise Mistake(
+            "This needs the Manage Server permission. For yourself, use it in a DM with the bot, or `/watch me`."
+        )
+    return interaction.guild_id
+
+
+def _check_can_post(interaction: Interaction) -> None:
+    if interaction.guild_id is None:
+        if interaction.context.private_channel:
+            raise Mistake("The bot cannot post in this conversation. Try in a server that has it, or in a DM with it.")
+        return
+    if interaction.is_user_integration() and not interaction.is_guild_integration():
+        raise Mistake(
+            "The bot is installed for you, not in this server, so it cannot post here. Add it to the server first."
+        )
+    allowed = interaction.app_permissions
+    needed = {"View Channel": allowed.view_channel}
+    if isinstance(interaction.channel, discord.Thread):
+        needed["Send Messages in Threads"] = allowed.send_messages_in_threads
+    else:
+        needed["Send Messages"] = allowed.send_messages
+    if not allowed.administrator and (missing := [name for name, granted in needed.items() if not granted]):
+        raise Mistake(f"The bot cannot post here. Give it {' and '.join(missing)} in this channel, then try again.")
+
+
+async def setup(bot: KernelRank) -> None:
+    await bot.add_cog(Watch())
