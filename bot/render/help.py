@@ -12,7 +12,7 @@ _COMMANDS = {
     "Kernels": (
         ("/code 79741", "A kernel's source, by code id, once its competition has ended."),
         ("/submission gau.nernst", "One submission's times, shape by shape. Give an id, or type a name and pick."),
-        ("/compare 101 102", "What changed between two submissions, in speed and in code."),
+        ("/compare 80457 80506", "What changed between two submissions, in speed and in code."),
     ),
     "Problems": (
         ("/problems", "Every problem, running ones first."),
@@ -37,5 +37,5 @@ def help_page() -> Reply:
     blocks = []
     for heading, commands in _COMMANDS.items():
         blocks += [f"### {heading}", *(f"`{example}`\n{text}" for example, text in commands)]
-    footer = small("Add `private:True` to any command, and only you see the reply.")
+    footer = small("Add `private:True` to any command, as in `/help private:True`, and only you see the reply.")
     return Reply([*blocks, "### The ranking rule", _RULE, footer], boxed=True)

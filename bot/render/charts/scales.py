@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 HOUR, DAY = 3600.0, 86400.0
 _OUTLIER = 3  # times slower than the bulk
-_LOG_FROM = 4  # ratio of the slowest time shown to the fastest
+_LOG_FROM = 2.8  # ratio of the slowest time shown to the fastest
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from matplotlib.dates import AutoDateLocator
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from bot.core.text import width
 from bot.render.charts import style
 from bot.render.charts.scales import DAY, ScoreScale, time_window
 from bot.render.charts.specs import Points, Series, Timeline
 from bot.render.numbers import Unit
 
 _HEIGHT = 5.4
-_LEGEND_COLUMNS, _LEGEND_ROW = 3, 0.32
+_LEGEND_COLUMNS, _LEGEND_CHARACTERS, _LEGEND_ROW = 3, 64, 0.32
 
 
 def draw(chart: Timeline) -> bytes:
@@ -31,35 +32,30 @@ def draw(chart: Timeline) -> bytes:
     axes = figure.add_axes((0, 0, 1, 1))
     _time_axis(axes, start, end)
     _score_axis(axes, scale, unit)
+    _deadline(axes, deadline, start, end)
+    _leads(axes, chart.leads, end)
 
     is_alone = len(chart.series) == 1 and not chart.leads
-    is_records = not any(each.steps or each.failures for each in chart.series)
-    record_line = _steps(axes, record, end, factor, color=style.TEXT, lw=1.6, ls="-" if is_records else "--", zorder=2)
     legend = [
         entry
         for index, series in enumerate(chart.series)
         for entry in _series(axes, series, index, end, scale, factor, is_alone=is_alone)
     ]
-    if record and not is_records:
+    is_backdrop = any(each.steps or each.failures for each in chart.series)
+    record_line = _steps(axes, record, end, factor, color=style.TEXT, lw=1.6, ls="--" if is_backdrop else "-", zorder=2)
+    if record and is_backdrop:
         legend.append((record_line, "record"))
     if any(each.failures for each in chart.series):
-        legend.append(
-            (
-                Line2D([], [], ls="", marker="x", mew=2, ms=8, color=style.VERMILION if is_alone else style.MUTED),
-                "failed",
-            )
-        )
-    if slow := [score for score in scores if score > scale.high]:
-        legend.append(
-            (Line2D([], [], ls="", marker="^", ms=9, color=style.MUTED), f"up to {max(slow) * factor:.3g} {unit.name}")
-        )
-    _leads(axes, chart.leads, end)
-    _deadline(axes, deadline, start, end)
+        legend.append((_symbol("x", style.VERMILION if is_alone else style.MUTED), "failed"))
+    if slowest := max((score for score in scores if score > scale.high), default=None):
+        its_unit = Unit.fitting(slowest)
+        legend.append((_symbol("^", style.MUTED), f"up to {its_unit.number(slowest, 3)} {its_unit.name}"))
     _lay_out(axes, legend)
-    caption = f"{unit.name}{', log scale' * scale.is_log} · lower is better"
-    axes.annotate(caption, (style.MARGIN / style.WIDTH, 1), xycoords=("figure fraction", "axes fraction"),
-                  xytext=(0, 9), textcoords="offset points", size=13, color=style.MUTED)  # fmt: skip
     return style.png(figure)
+
+
+def _symbol(marker: str, colour: str) -> Line2D:
+    return Line2D([], [], ls="", marker=marker, mew=2, ms=8, color=colour)
 
 
 def _series(
@@ -120,16 +116,16 @@ def _deadline(axes: Axes, deadline: float | None, start: float, end: float) -> N
         axes.axvline(deadline, ymax=1.03, color=style.MUTED, ls=":", lw=2, clip_on=False)
         # The label stays clear of the caption, which is on the left.
         text, position = ("deadline", (deadline - start) / (end - start) + 0.04)
-        if position < 0.55:
+        if position < 0.6:
             text, position = "dotted line: deadline", 1.0
-    axes.annotate(text, (min(position, 1), 1), xycoords="axes fraction", xytext=(0, 9), textcoords="offset points",
-                  ha="right", size=13, color=style.MUTED)  # fmt: skip
+    _above(axes, min(position, 1), text, "right")
 
 
 def _time_axis(axes: Axes, start: float, end: float) -> None:
     first, last = (datetime.fromtimestamp(max(time, 0), UTC) for time in (start, end))
+    last_tick = end - (end - start) * 0.05  # a label any nearer the edge would be cut off
     locator = AutoDateLocator(tz=UTC, minticks=2, maxticks=6, interval_multiples=False)
-    ticks = [round(days * DAY) for days in locator.tick_values(first, last) if start <= days * DAY <= end]
+    ticks = [round(days * DAY) for days in locator.tick_values(first, last) if start <= days * DAY <= last_tick]
     ticks = ticks[:: -(-len(ticks) // 5) or 1]
     spacing = ticks[1] - ticks[0] if ticks[1:] else end - start
     pattern = "%H:%M" if spacing < DAY else "%b %d" if spacing < 28 * DAY else "%b %Y"
@@ -150,14 +146,20 @@ def _score_axis(axes: Axes, scale: ScoreScale, unit: Unit) -> None:
     axes.set_yticks(ticks, [f"{tick:.6g}" for tick in ticks])
     axes.set_ylim(low, high)
     axes.grid(axis="y")
+    _above(axes, 0, f"{unit.name}{', log scale' * scale.is_log} · lower is better", "left")
+
+
+def _above(axes: Axes, position: float, text: str, side: str) -> None:
+    axes.text(position, 1.035, text, transform=axes.transAxes, ha=side, size=13, color=style.MUTED)
 
 
 def _lay_out(axes: Axes, legend: Sequence[tuple[Line2D, str]]) -> None:
     """By arithmetic: matplotlib's automatic layout would draw everything twice."""
-    rows = -(-len(legend) // _LEGEND_COLUMNS)
+    fits_one_row = sum(width(name) + 6 for _, name in legend) <= _LEGEND_CHARACTERS
+    rows = 1 if fits_one_row else -(-len(legend) // _LEGEND_COLUMNS)
     left, bottom, top = 0.95, 0.9, 1.05 + rows * _LEGEND_ROW
-    width, height = style.WIDTH - left - style.MARGIN, _HEIGHT - bottom - top
-    axes.set_position((left / style.WIDTH, bottom / _HEIGHT, width / style.WIDTH, height / _HEIGHT))
+    across, up = style.WIDTH - left - style.MARGIN, _HEIGHT - bottom - top
+    axes.set_position((left / style.WIDTH, bottom / _HEIGHT, across / style.WIDTH, up / _HEIGHT))
     box = axes.figure.legend(
         [handle for handle, _ in legend],
         ["-"] * len(legend),

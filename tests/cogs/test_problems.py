@@ -1,0 +1,128 @@
+import csv
+import io
+import zipfile
+
+import pytest
+
+from tests.helpers import rows
+from tests.loopback_discord import place
+from tests.world import FUTURE, PAST, PUBLIC, day
+
+
+def read_csv(data):
+    return list(csv.DictReader(io.StringIO(data.decode(), newline="")))
+
+
+async def test_problems_are_running_first_then_by_competition_and_paged(world, chat):
+    await world.problem(399, "amd-fp8-mm", day(-60), ("MI300",))
+    await world.problem()
+    await world.problem(901, "softmax", FUTURE, ("H100", "B200"))
+    for number in range(10):
+        await world.problem(10 + number, f"old{number}")
+    reply = await chat.slash("problems")
+    headings = [line for line in reply.text.split("\n") if line.startswith("**")]
+    assert headings == ["**Running now**", "**NVFP4**", "**AMD 2025**", "**Other**"]
+    assert f"`901` softmax\n-# B200, H100 · ends <t:{FUTURE.timestamp():.0f}:D>" in reply.text
+    assert "old9" not in reply.text
+    assert "old9" in (await chat.press(reply, "›")).text
+
+
+async def test_problem_with_its_files(world, chat):
+    description = "Multiply.\n" * 500
+    task = {"ranking_by": "geom", "benchmarks": [{"m": 7168, "seed": 8135}], "files": {"reference.py": "REF = 1"}}
+    await world.problem(gpus=("B200", "L4"), description=description, **task)
+    await world.sql(
+        "INSERT INTO templates (leaderboard_id, lang, code) VALUES (595, 'CUDA', 'int x;'), (595, 'Triton', 't')"
+    )
+    await world.submit("ada", 10)
+
+    reply = await chat.slash("problem", problem="595")
+
+    for expected in ("Multiply.", f"<t:{PAST.timestamp():.0f}:f>", "geometric mean", "- m=7168\n", "- L4: nobody yet"):
+        assert expected in reply.text
+    assert "- B200: **ada**, 10.000 µs" in reply.text
+    assert (await chat.press(reply, "Reference")).files == {"595-reference.py": b"REF = 1"}
+    assert (await chat.press(reply, "CUDA")).files == {"595-cuda.cu": b"int x;"}
+    assert (await chat.press(reply, "Full description")).files == {"595-description.txt": description.encode()}
+
+
+@pytest.mark.parametrize(
+    "task", [{}, {"benchmarks": None, "files": [], "ranking_by": 3}, {"benchmarks": [1, "x", None]}]
+)
+async def test_a_task_may_lack_anything(world, chat, task):
+    await world.problem(**task)
+    reply = await chat.slash("problem", problem="595")
+    assert "does not list the benchmark shapes" in reply.text
+    assert reply.labels == ["Ranking"]
+
+
+async def test_stats_count_public_runs_and_counting_scores(world, chat):
+    await world.problem()
+    await world.submit("ada", 10)
+    await world.submit("ada", 50)
+    await world.submit("bob", 900, runs=PUBLIC)
+    await world.submit("bob", 0)
+    await world.submit(
+        "cy", None, runs=[("profile.0", False, True), ("profile.1", False, True), ("leaderboard", False, False)]
+    )
+    reply = await chat.slash("stats", problem="595")
+    assert "5 submissions by 3 people" in reply.text
+    assert rows(reply) == [
+        ["5", "4", "leaderboard"],
+        ["4", "0", "benchmark"],
+        ["4", "0", "test"],
+        ["2", "0", "profile"],
+    ]
+    assert rows(reply, 1) == [["10.000", "50.000", "B200"]]
+
+
+async def test_export_keeps_the_fastest_of_each_person_code_and_gpu(world, chat):
+    await world.problem(gpus=("B200", "L4"), deadline=FUTURE)
+    await world.submit("cy", 1, runs=PUBLIC, code="KERNEL c")
+    await world.submit("ada", 30, code="KERNEL a")
+    await world.runs(await world.submit("ada", 20.123456789, code="KERNEL a", at=day(2)), 90, gpu="L4")
+    await world.submit("ada", None, runs=PUBLIC[:1], code="KERNEL a")
+    await world.submit("bob", 25, code="KERNEL a")
+    await world.set_job(await world.submit("di", 2, code="KERNEL d"), "hacked")
+
+    reply = await chat.slash("export", problem="595")
+
+    data = reply.files["595-nvfp4_gemv.csv"]
+    assert data.decode().split("\r\n")[:2] == [
+        "submission_id,leaderboard_id,problem_name,user_id,user_name,code_id,file_name,submission_time,status,"
+        "score,passed,mode,runner",
+        "3,595,nvfp4_gemv,4004,ada,2,kernel.py,2025-11-02 00:00:00+00:00,active,2.0123456789e-05,True,leaderboard,B200",
+    ]
+    assert [(row["submission_id"], row["status"], row["score"], row["runner"]) for row in read_csv(data)[1:]] == [
+        ("5", "active", "2.5e-05", "B200"),
+        ("3", "active", "9e-05", "L4"),
+        ("1", "active", "", ""),
+        ("6", "hacked", "", ""),
+    ]
+    assert b"KERNEL" not in data
+
+
+async def test_export_cells_stay_text(world, chat):
+    await world.problem()
+    formulas = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1", '=HYPERLINK("a","b")\n,x']
+    for number, formula in enumerate(formulas):
+        await world.submit(await world.person(str(number), formula), 10 + number, file_name=formula)
+    (data,) = (await chat.slash("export", problem="595")).files.values()
+    assert [(row["user_name"], row["file_name"]) for row in read_csv(data)] == [(f"'{f}", f"'{f}") for f in formulas]
+
+
+async def test_export_is_compressed_and_then_refused_at_the_limit(world, chat):
+    await world.problem()
+    for number in range(40):
+        await world.submit("ada", 10 + number)
+    zipped = (await chat.slash("export", problem="595", where=place(upload_limit=2000))).files
+    assert len(read_csv(zipfile.ZipFile(io.BytesIO(zipped["595-nvfp4_gemv.csv.zip"])).read("595-nvfp4_gemv.csv"))) == 40
+    refused = await chat.slash("export", problem="595", where=place(upload_limit=200))
+    assert refused.ephemeral
+    assert "kernelrank export 595" in refused.text
+
+
+async def test_help_has_an_example_of_every_command(chat):
+    reply = await chat.slash("help")
+    assert [command["name"] for command in chat.commands if f"`/{command['name']}" not in reply.text] == []
+    assert "ties share a rank" in reply.text

@@ -1,0 +1,138 @@
+import io
+from datetime import timedelta
+
+from PIL import Image
+
+from tests.helpers import rows
+from tests.world import IDS, PAST, PUBLIC, day
+
+FAILS = [("test", False, False), ("test", True, False)]
+
+
+async def test_a_climb_with_its_chart(world, chat):
+    await world.problem()
+    first = await world.submit("ada", 60, at=day(1))
+    await world.submit("ada", 70, at=day(2))
+    await world.submit("ada", None, at=day(3), runs=FAILS)
+    await world.submit("ada", 1, at=day(4), runs=[*PUBLIC, ("test", True, False)])
+    await world.submit("ada", None, at=day(4), runs=[("test", False, False)])  # practice, so no ranked attempt
+    best = await world.submit("ada", 20, at=day(5))
+    await world.submit("bob", 10, at=day(6))
+
+    reply = await chat.slash("progress", user="ada", problem="gemv")
+
+    assert "**#2** of 2 · best **20.000 µs** · **3.00×** faster than the first result, 60.000 µs" in reply.text
+    assert "5 ranked attempts · 2 failed" in reply.text
+    assert rows(reply) == [["20.000", "66.7%", "Nov", "05", str(best)], ["60.000", "first", "Nov", "01", str(first)]]
+    assert Image.open(io.BytesIO(reply.files["chart.png"])).format == "PNG"
+    assert "ada went from 60.000 µs to 20.000 µs" in reply.body["attachments"][0]["description"]
+
+
+async def test_pages_keep_the_chart_and_a_learner_can_step_through_the_climb(world, chat):
+    await world.problem()
+    ids = [await world.submit("bob", 100 - number, code=f"BLOCK = {number}\n") for number in range(12)]
+    reply = await chat.slash("progress", user="bob", problem="595")
+    older = await chat.press(reply, "›")
+    assert [row[-1] for row in rows(older)] == [str(ids[1]), str(ids[0])]
+    assert older.files == reply.files
+
+    step = await chat.press(older, "See what changed", 0)
+    assert "-BLOCK = 0\n+BLOCK = 1" in step.text
+    assert step.control("‹ Earlier")["disabled"]
+    step = await chat.press(step, "Later")
+    assert step.in_place
+    assert "-BLOCK = 1\n+BLOCK = 2" in step.text
+    assert "Step 2/11" in step.labels
+    assert f"Submission {ids[0]}" in (await chat.press(older, "See what changed", 1)).text
+
+
+async def test_rivals_and_who_led_when(world, chat):
+    await world.problem()
+    for number, (who, micros) in enumerate([("ada", 50), ("bob", 40), ("di", 1), ("bob", 35), ("ada", 30)], 1):
+        await world.submit(who, micros, at=day(number))
+    await world.submit("cy", None, runs=FAILS)
+
+    reply = await chat.slash("progress", user="me", problem="595", vs="BOB, cy,ada,")
+
+    assert rows(reply, 1) == [["2", "30.000", "ada"], ["3", "35.000", "bob"], ["–", "–", "cy"]]
+    ada, bob, again = (f"<t:{day(number).timestamp():.0f}:d>" for number in (1, 2, 5))
+    assert f"Who led: **ada** from {ada} → **bob** from {bob} → **ada** from {again}" in reply.text
+    assert "at most 4 people" in (await chat.slash("progress", user="me", problem="595", vs="a,b,c,d,e")).text
+
+
+async def test_default_gpu_is_one_they_entered(world, chat):
+    await world.problem(gpus=("H100", "A100"))
+    for who, gpu in [("bob", "H100"), ("cy", "H100"), ("ada", "A100")]:
+        await world.submit(who, 10, gpu=gpu)
+    assert "A100" in (await chat.slash("progress", user="ada", problem="595")).text
+    elsewhere = await chat.slash("progress", user="ada", problem="595", gpu="H100")
+    assert elsewhere.ephemeral
+    assert elsewhere.text.endswith("Try A100.")
+
+
+async def test_only_failures_still_draw(world, chat):
+    await world.problem()
+    await world.submit("ada", None, runs=FAILS)
+    reply = await chat.slash("progress", user="ada", problem="595")
+    assert "Not ranked" in reply.text
+    assert list(reply.files) == ["chart.png"]
+
+
+async def test_records(world, chat):
+    await world.problem()
+    await world.submit("ada", 50, at=day(1))
+    await world.submit("bob", 40, at=day(3))
+    await world.submit("cy", 40, at=day(4))  # a tie is no record
+    await world.disqualify(await world.submit("cy", 1, at=day(5)))
+    await world.submit("bob", 30, at=day(6))
+    await world.submit("ada", 29.7, at=day(26))
+    await world.submit("di", 10, at=PAST + timedelta(hours=1))
+
+    reply = await chat.slash("records", problem="595")
+
+    assert rows(reply) == [
+        ["10.000", "66.3%", "Nov", "29", "still", "*", "di"],
+        ["29.700", "1.00%", "Nov", "26", "3d", "ada"],
+        ["30.000", "25.0%", "Nov", "06", "20d", "bob"],
+        ["40.000", "20.0%", "Nov", "03", "3d", "bob"],
+        ["50.000", "first", "Nov", "01", "2d", "ada"],
+    ]
+    assert "Longest in first place up to the deadline: **bob**, 23 d 0 h" in reply.text
+    assert list(reply.files) == ["chart.png"]
+
+
+async def test_records_are_paged_and_may_be_none(world, chat):
+    await world.problem(gpus=("B200", "L4"))
+    for number in range(17):
+        await world.submit(f"p{number}", 100 - number)
+    reply = await chat.slash("records", problem="595")
+    assert [row[-1] for row in rows(await chat.press(reply, "›"))] == ["p1", "p0"]
+    empty = await chat.press(reply, "GPU", "L4")
+    assert "No record" in empty.text
+    assert (empty.files, empty.body["attachments"]) == ({}, [])
+
+
+async def test_profile(world, chat):
+    await world.problem(gpus=("B200", "H100"))
+    await world.problem(597, "nvfp4_gemm")
+    await world.problem(900, "hidden", closed=True)
+    await world.submit("ada", 10, at=day(2))
+    await world.submit("bob", 20)
+    for who in ("bob", "cy", "di"):
+        await world.submit(who, 5, gpu="H100")
+    await world.submit("ada", 10, gpu="H100", at=day(3))
+    await world.submit("ada", None, 597, runs=FAILS, at=day(9))
+    await world.submit("ada", 1, 900, at=day(20))
+
+    reply = await chat.slash("profile")
+
+    assert rows(reply) == [
+        ["1", "2", "nvfp4_gemv", "B200"],
+        ["4", "4", "nvfp4_gemv", "H100"],
+        ["–", "0", "nvfp4_gemm", "B200"],
+    ]
+    assert "1 podium 🥇 1 · ranked on 2 boards\n3 submissions to 2 problems" in reply.text
+    assert f"First <t:{day(2).timestamp():.0f}:D> · last <t:{day(9).timestamp():.0f}:D>" in reply.text
+    assert "H100" in (await chat.press(reply, "See the climb", 1)).text
+    assert "### bob" in (await chat.slash("profile", by=IDS["bob"])).text
+    assert "/link" in (await chat.slash("profile", by="1")).text

@@ -1,0 +1,129 @@
+import asyncio
+import re
+
+import pytest
+
+from bot.services import worker
+from tests.helpers import rows
+from tests.loopback_discord import MANAGE_GUILD, place
+from tests.world import IDS
+
+COMMANDS = {
+    "top": {"problem": "595"},
+    "progress": {"user": "ada", "problem": "595"},
+    "records": {"problem": "595"},
+    "profile": {},
+    "code": {"id": 1},
+    "submission": {"id": 1},
+    "compare": {"first": 1, "second": 2},
+    "problems": {},
+    "problem": {"problem": "595"},
+    "stats": {"problem": "595"},
+    "export": {"problem": "595"},
+    "help": {},
+    "watch add": {},
+    "watch list": {},
+    "watch remove": {},
+    "watch me": {},
+    "link": {"user": "ada"},
+    "unlink": {},
+}
+
+
+@pytest.fixture(autouse=True)
+async def results(world):
+    await world.problem()
+    await world.submit("ada", 20)
+    await world.submit("ada", 10)
+
+
+@pytest.mark.parametrize("private", [True, False])
+async def test_every_command_takes_private_and_labels_demo_data(world, chat, private):
+    await world.sql("""UPDATE leaderboard SET task = '{"kernelrank": {"origin": "demo"}}'""")
+    for name, options in COMMANDS.items():
+        reply = await chat.slash(name, private=private, where=place(permissions=MANAGE_GUILD), **options)
+        assert reply.ephemeral == private, name
+        assert "Generated demo data" in reply.text, name
+    assert "Generated demo data" in (await chat.slash("top", problem="nothing")).text
+    assert {command["name"] for command in chat.commands} == {name.split()[0] for name in COMMANDS}
+
+
+async def test_commands_are_offered_everywhere_with_no_privileged_intent(chat):
+    await chat.start()
+    assert {(tuple(c["integration_types"]), tuple(c["contexts"])) for c in chat.commands} == {((0, 1), (0, 1, 2))}
+    assert [name for name, is_on in chat.client.intents if is_on] == ["guilds"]
+
+
+async def test_oversized_input_is_refused_at_a_stated_limit(chat):
+    reply = await chat.slash("top", problem="x" * 6000)
+    assert (reply.ephemeral, reply.text) == (True, "`problem` is too long: the limit is 200 characters.")
+
+
+async def test_a_mistake_found_after_a_public_defer_is_still_private(world, chat):
+    await chat.slash("problems")
+    async with world.server.connect(world.name) as blocker:
+        await blocker.execute("BEGIN; LOCK leaderboard.code_files")
+        deleted = chat.fail("DELETE webhooks", None)
+        deleted.released.set()
+        asking = asyncio.create_task(chat.slash("code", id=999))
+        await asyncio.sleep(0.5)
+    reply = await asking
+    assert (deleted.hits, reply.ephemeral) == (1, True)
+    assert "No code has" in reply.text
+
+
+async def test_a_bug_gets_an_apology_whose_reference_is_in_the_log(chat, monkeypatch, caplog):
+    chat.expects_errors = True
+    monkeypatch.setattr("bot.render.problems.stats", lambda _: 1 / 0)
+    reply = await chat.slash("stats", problem="595")
+    reference = re.fullmatch(r"Sorry, something went wrong\..* `(\w+)`\.", reply.text)[1]
+    assert reply.ephemeral
+    assert re.search(rf"Reference {reference}: /stats failed.*ZeroDivisionError", caplog.text, re.DOTALL)
+
+
+async def test_a_message_that_discord_turns_down_is_apologised_for(chat):
+    chat.expects_errors = True
+    chat.fail("POST interactions", 400, code=200000)
+    assert (await chat.slash("top", problem="595")).text.startswith("Sorry")
+
+
+async def test_one_person_flooding_exports_is_told_to_wait(chat):
+    replies = [await chat.slash("export", problem="595") for _ in range(4)]
+    assert [bool(reply.files) for reply in replies] == [True, True, True, False]
+    assert re.fullmatch(r"You are at the limit of 3 exports in 60 seconds\. Try again in \d+ s\.", replies[-1].text)
+    assert (await chat.slash("export", problem="595", by=IDS["bob"])).files
+
+
+async def test_one_person_flooding_charts_still_gets_tables(world, chat):
+    for number in range(11):
+        await world.submit(f"p{number}", 30)
+    replies = [await chat.slash("progress", user=f"p{number}", problem="595") for number in range(11)]
+    assert [bool(reply.files) for reply in replies] == [True] * 10 + [False]
+    assert "limit of 10 new charts" in replies[-1].text
+    assert rows(replies[-1])
+    assert (await chat.slash("progress", user="p0", problem="595")).files  # drawn before, so free
+
+
+async def test_under_chart_overload_every_table_is_sent(world, chat):
+    crowd = range(worker.MOST_WAITING * 3)
+    for number in crowd:
+        await world.submit(f"p{number}", 30)
+    await chat.start()
+    replies = await asyncio.gather(*(chat.slash("progress", user=f"p{n}", problem="595", by=str(n + 1)) for n in crowd))
+    assert all(rows(reply) for reply in replies)
+    assert all(bool(reply.files) != ("too many are being drawn" in reply.text) for reply in replies)
+    assert {bool(reply.files) for reply in replies} == {True, False}
+
+
+async def test_waiting_for_the_database_is_bounded(world, chat, monkeypatch):
+    monkeypatch.setattr("bot.db.source.MOST_WAITING", 3)
+    await chat.slash("problems")
+    async with world.server.connect(world.name) as blocker:
+        await blocker.execute("BEGIN; LOCK leaderboard.code_files")
+        asking = [asyncio.create_task(chat.slash("code", id=1, by=str(number))) for number in range(1, 9)]
+        await asyncio.wait(asking, return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.sleep(0.2)
+        connections = await world.sql("SELECT count(*) FROM pg_stat_activity WHERE usename = 'kernelrank_reader'")
+    replies = await asyncio.gather(*asking)
+    assert connections <= 4
+    assert sorted("Too many requests" in reply.text for reply in replies) == [False] * 5 + [True] * 3

@@ -1,0 +1,125 @@
+import subprocess
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.helpers import rows, tables
+from tests.world import FUTURE, IDS, PUBLIC, SECRET, shapes
+
+BEFORE = shapes(("k: 7168; m: 64; seed: 1", 20, 0.1), ("k: 512; m: 64; seed: 2", 10, 0.1), ("k: 9; m: 64", 1, 0))
+AFTER = shapes(("m: 64; k: 512; seed: 3", 9.9, 0.05), ("k: 7168; m: 64; seed: 4", 8, 0.1))
+
+
+async def test_times_shapes_and_where_it_would_rank(world, chat):
+    await world.problem(gpus=("B200", "H100"))
+    await world.submit("bob", 25)
+    submission = await world.submit("bob", 15, result=BEFORE)
+    await world.runs(submission, 40, gpu="H100", result=AFTER)
+    for who, micros in [("bob", 10), ("cy", 12), ("di", 20)]:
+        await world.submit(who, micros)
+
+    reply = await chat.slash("submission", id=f"#{submission}")
+
+    assert "B200: **15.000 µs** · would rank **#2** of 3; their best is #1" in reply.text
+    assert "H100: **40.000 µs** · ranks **#1** of 1" in reply.text
+    assert tables(reply) == [["    µs    ± k", "20.000 0.10 7168", "10.000 0.10 512", "1.0000    0 9"]]
+    assert "all with m=64" in reply.text
+    assert rows(await chat.press(reply, "GPU", "H100"))[0] == ["9.9000", "0.050", "512"]
+    assert "**1.67× faster**" in (await chat.press(reply, "Compare with previous best")).text
+    assert "**1.50× faster**" in (await chat.press(reply, "Compare with leader")).text
+    assert list((await chat.press(reply, "Code")).files.values()) == [b"# kernel 1\n"]
+
+
+@pytest.mark.parametrize(
+    ("micros", "options", "reason"),
+    [
+        (10, {"runs": PUBLIC, "done": False, "at": datetime.now(UTC)}, "it is still running"),
+        (10, {"runs": [], "done": False, "at": datetime.now(UTC)}, "it is still running"),
+        (10, {"runs": PUBLIC, "done": None}, "it never finished"),
+        (10, {"runs": PUBLIC[:2]}, "it was a test or benchmark only"),
+        (10, {"runs": [("test", False, False), *SECRET]}, "it failed its public run"),
+        (10, {"runs": [*PUBLIC, ("benchmark", True, False)]}, "it failed the secret check"),
+        (10, {"runs": PUBLIC}, "it lacks a pass of the secret check"),
+        (10, {"status": "hacked"}, "the organisers disqualified it"),
+        (0.05, {}, "its time is impossible"),
+    ],
+)
+async def test_says_why_it_does_not_count(world, chat, micros, options, reason):
+    await world.problem()
+    reply = await chat.slash("submission", id=await world.submit("bob", micros, **options))
+    assert f"not count: {reason}" in reply.text
+
+
+async def test_shapes_of_a_running_problem_are_for_the_author_in_private(world, chat):
+    await world.problem(deadline=FUTURE)
+    submission = await world.submit("ada", 15, result=BEFORE)
+    for options in ({}, {"by": IDS["bob"], "private": True}):
+        reply = await chat.slash("submission", id=submission, **options)
+        assert "15.000 µs" in reply.text
+        assert "for their author alone" in reply.text
+        assert not tables(reply)
+    assert len(rows(await chat.slash("submission", id=submission, private=True))) == 3
+
+
+@pytest.mark.parametrize("result", [None, [], {"benchmark.0.mean": None}, {"benchmark.0.mean": "nan"}])
+async def test_says_when_the_data_has_no_shapes(world, chat, result):
+    await world.problem()
+    reply = await chat.slash("submission", id=await world.submit("bob", 10, result=result))
+    assert "no per-shape times" in reply.text
+
+
+async def test_compare_matches_shapes_by_spec_and_marks_noise(world, chat):
+    await world.problem()
+    first = await world.submit("ada", 15, result=BEFORE, code="a\nb\n")
+    second = await world.submit("bob", 9, result=AFTER, code="a\nc\n")
+
+    reply = await chat.slash("compare", first=first, second=second)
+
+    assert "**1.67× faster**" in reply.text
+    assert rows(reply) == [["10.000", "9.9000", "~1.01×", "512"], ["20.000", "8.0000", "2.50×", "7168"]]
+    assert "1 shape ran in only one of them" in reply.text
+    assert "```diff\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n```" in reply.text
+    assert list(reply.files) == ["chart.png", f"{first}-to-{second}.diff"]
+    assert "**1.67× slower**" in (await chat.slash("compare", first=second, second=first)).text
+
+
+@pytest.mark.parametrize(
+    ("problem", "gpu", "reason"), [(597, "B200", "different problems"), (595, "L4", "different GPUs")]
+)
+async def test_other_boards_get_the_diff_alone(world, chat, problem, gpu, reason):
+    await world.problem()
+    await world.problem(597, "nvfp4_gemm")
+    await world.submit("ada", 15, result=BEFORE)
+    await world.submit("bob", 9, problem, gpu, result=AFTER)
+    reply = await chat.slash("compare", first=1, second=2)
+    assert reason in reply.text
+    assert "faster" not in reply.text
+    assert list(reply.files) == ["1-to-2.diff"]
+
+
+async def test_the_same_shut_code_is_not_called_identical(world, chat):
+    await world.problem(deadline=FUTURE)
+    await world.submit("bob", 15, code="same")
+    await world.submit("cy", 14, code="same")
+    assert "identical" not in (await chat.slash("compare", first=1, second=2)).text
+
+
+async def test_two_megabyte_files_give_a_patch_that_applies(world, chat, tmp_path):
+    old = b"".join(b"x%d = %d\n" % (n % 50, n % 7) for n in range(120_000))
+    new = b"".join(b"x%d = %d\n" % (n % 49, n % 5) for n in range(120_000))
+    await world.problem()
+    await world.submit("ada", 15, code=old)
+    await world.submit("ada", 14, code=new)
+    reply = await chat.slash("compare", first=1, second=2)
+    (tmp_path / "kernel").write_bytes(old)
+    subprocess.run(["patch", "-s", tmp_path / "kernel"], input=reply.files["1-to-2.diff"], check=True)
+    assert (tmp_path / "kernel").read_bytes() == new
+
+
+async def test_bad_ids_name_the_cause(world, chat):
+    await world.problem()
+    await world.submit("ada", 15)
+    assert "is not a submission id" in (await chat.slash("submission", id="ada")).text
+    assert "is not a submission id" in (await chat.slash("submission", id="²")).text
+    assert "No submission has the submission id 9999" in (await chat.slash("submission", id="9" * 30)).text
+    assert "the same submission twice" in (await chat.slash("compare", first=1, second=1)).text

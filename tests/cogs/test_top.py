@@ -1,0 +1,146 @@
+from datetime import timedelta
+
+import pytest
+
+from tests.helpers import names, rows, tables
+from tests.loopback_discord import place
+from tests.world import FUTURE, IDS, PAST, day
+
+
+async def crowd(world, size=45):
+    await world.problem()
+    for number in range(1, size + 1):
+        await world.submit(f"p{number}", 10 + number)
+
+
+async def test_ranking_to_the_digit(world, chat):
+    await world.problem()
+    for who, micros in [("bob", 18.553), ("ada", 30), ("ada", 18.55), ("cy", 18.553), ("di", 1234.56)]:
+        await world.submit(who, micros)
+
+    reply = await chat.slash("top", problem="595")
+
+    assert tables(reply) == [
+        [
+            "  #     µs    Gap Name",
+            "› 1 18.550      – ada",
+            "  2 18.553 +0.02% bob",
+            "  2 18.553 +0.02% cy",
+            "  4 1234.6  66.6× di",
+        ]
+    ]
+    assert f"Ended <t:{PAST.timestamp():.0f}:f> · 4 people ranked" in reply.text
+    assert "You are **#1** with 18.550 µs." in reply.text
+    assert not reply.ephemeral
+
+
+async def test_all_submissions_lists_a_person_more_than_once(world, chat):
+    await world.problem()
+    for who, micros in [("ada", 10), ("bob", 12), ("ada", 11)]:
+        await world.submit(who, micros)
+    reply = await chat.slash("top", problem="595", all_submissions=True)
+    assert names(reply) == ["ada", "ada", "bob"]
+    assert "3 submissions by 2 people" in reply.text
+
+
+async def test_late_entries_are_marked_and_impossible_times_counted(world, chat):
+    await world.problem()
+    await world.submit("ada", 10, at=PAST + timedelta(seconds=1))
+    await world.submit("bob", 11, at=PAST)
+    for micros in (0, 4.6e-19, "NaN"):
+        await world.submit("cy", micros)
+    reply = await chat.slash("top", problem="595")
+    assert rows(reply) == [["1", "10.000", "–", "*", "ada"], ["2", "11.000", "+10.0%", "bob"]]
+    assert "sent after the deadline · 3 impossible times left out" in reply.text
+
+
+async def test_pages_survive_a_restart_and_belong_to_their_caller(world, chat):
+    await crowd(world)
+    first = await chat.slash("top", problem="595")
+    assert names(first) == [f"p{number}" for number in range(1, 21)]
+    await chat.restart()
+
+    second = await chat.press(first, "›")
+    assert (second.in_place, second.ephemeral, names(second)[0]) == (True, False, "p21")
+    copy = await chat.press(second, "»", by=IDS["bob"])
+    assert (copy.in_place, copy.ephemeral, names(copy)) == (False, True, ["p41", "p42", "p43", "p44", "p45"])
+    own_copy = await chat.press(copy, "«", by=IDS["bob"])
+    assert (own_copy.in_place, names(own_copy)[0]) == (True, "p1")
+
+
+async def test_default_gpu_has_most_people_and_the_menu_switches(world, chat):
+    await world.problem(gpus=("A100", "H100", "L4"))
+    for who, gpu in [("ada", "A100"), ("ada", "A100"), ("ada", "A100"), ("bob", "H100"), ("cy", "H100")]:
+        await world.submit(who, 10, gpu=gpu)
+    reply = await chat.slash("top", problem="595")
+    assert names(reply) == ["bob", "cy"]
+    assert names(await chat.press(reply, "GPU", "A100")) == ["ada"]
+    assert "Nobody is ranked here yet" in (await chat.slash("top", problem="595", gpu="l4")).text
+    assert "Try H100, A100, L4" in (await chat.slash("top", problem="595", gpu="T4")).text
+
+
+async def test_a_row_opens_its_submission_privately_while_running(world, chat):
+    await world.problem(deadline=FUTURE)
+    submission = await world.submit("bob", 10)
+    opened = await chat.press(await chat.slash("top", problem="595"), "Open a submission", 0)
+    assert (opened.ephemeral, opened.in_place) == (True, False)
+    assert f"Submission {submission}" in opened.text
+
+
+async def test_standings_as_of_a_moment(world, chat):
+    await world.problem()
+    await world.submit("ada", 30, at=day(1))
+    await world.submit("bob", 20, at=day(10) + timedelta(hours=12))
+    await world.submit("ada", 15, at=PAST)
+    await world.submit("bob", 10, at=PAST + timedelta(microseconds=1))
+
+    async def standings(at, **options):
+        reply = await chat.slash("top", problem="595", at=at, **options)
+        return [(row[-1], row[1]) for row in rows(reply)]
+
+    assert await standings("2025-11-10 11:59") == [("ada", "30.000")]
+    assert await standings("2025-11-10") == [("bob", "20.000"), ("ada", "30.000")]
+    assert await standings("deadline") == [("ada", "15.000"), ("bob", "20.000")]
+    assert await standings("3d ago") == [("bob", "10.000"), ("ada", "15.000")]
+    assert len(await standings("deadline", all_submissions=True)) == 3
+    assert "Nobody was ranked yet" in (await chat.slash("top", problem="595", at="2025-01-01")).text
+    unclear = await chat.slash("top", problem="595", at="03/04/2025")
+    assert unclear.ephemeral
+    assert "could be 4 March or 3 April" in unclear.text
+
+
+async def test_paging_keeps_the_moment(world, chat):
+    await crowd(world, 22)
+    await world.submit("late", 100, at=day(40))
+    reply = await chat.press(await chat.slash("top", problem="595", at="deadline"), "›")
+    assert names(reply) == ["p21", "p22"]
+
+
+async def test_around_opens_the_page_and_names_the_next_place(world, chat):
+    await crowd(world)
+    await world.submit("ada", 40)  # ties with p30
+    reply = await chat.slash("top", problem="595", around="me")
+    assert "2/3" in reply.labels
+    assert "**ada** is **#30** with 40.000 µs. A **1.026×** speed-up reaches #29, **p29** at 39.000 µs." in reply.text
+    assert "Nobody is faster" in (await chat.slash("top", problem="595", around="p1")).text
+
+
+@pytest.mark.parametrize("where", [place(guild=None), place(guild=None, has_bot=False), place(has_bot=False)])
+async def test_works_in_dms_and_when_installed_to_a_user(world, chat, where):
+    await crowd(world, 2)
+    assert names(await chat.slash("top", problem="595", where=where)) == ["p1", "p2"]
+
+
+async def test_a_control_of_something_gone_or_unknown_is_answered(world, chat):
+    await crowd(world, 21)
+    reply = await chat.slash("top", problem="595")
+    unknown = await chat.send_control(reply, "from-another-version", [])
+    assert "does not know that control" in unknown.text
+    await world.set_visibility(595, "closed")
+    await chat.caught_up()
+    gone = await chat.press(reply, "›")
+    assert (gone.ephemeral, gone.in_place, gone.text) == (
+        True,
+        False,
+        "That is no longer there. Run the command again to see what is.",
+    )

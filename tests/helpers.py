@@ -1,0 +1,67 @@
+import asyncio
+import inspect
+import os
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+KERNELRANK = Path(sys.executable).with_name("kernelrank")
+# Other people's rows, which are not part of the project.
+REAL_DATA = Path(os.environ.get("REAL_DATA", ROOT.parent / "shared" / "data"))
+needs_real_data = pytest.mark.skipif(not REAL_DATA.is_dir(), reason="REAL_DATA names no folder of real samples")
+
+
+async def until(condition, seconds=40):
+    """The first true value of `condition`. The limit only ends a test that has failed."""
+    async with asyncio.timeout(seconds):
+        while True:
+            value = condition()
+            if value := await value if inspect.isawaitable(value) else value:
+                return value
+            await asyncio.sleep(0.02)
+
+
+def tables(reply):
+    return [block.split("\n") for block in re.findall(r"^```\n(.*?)\n```$", reply.text, re.DOTALL | re.MULTILINE)]
+
+
+def rows(reply, table=0):
+    """The cells of a table, less its heading and the mark on the caller's row."""
+    return [line.removeprefix("›").split() for line in tables(reply)[table][1:]]
+
+
+def names(reply):
+    return [row[-1] for row in rows(reply)] if tables(reply) else []
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+def clean_environment(home, **settings):
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("KERNELRANK_", "DATABASE_URL", "DISCORD_"))}
+    # Whatever a test gets wrong, the hub's client stays on this machine.
+    return inherited | {"KERNELRANK_HOME": str(home), "HF_ENDPOINT": "http://127.0.0.1:9"} | settings
+
+
+async def start_cli(folder, *arguments, program=KERNELRANK, **settings):
+    environment = clean_environment(folder / "home", **settings)
+    pipes = {"stdout": asyncio.subprocess.PIPE, "stderr": asyncio.subprocess.PIPE}
+    return await asyncio.create_subprocess_exec(program, *map(str, arguments), cwd=folder, env=environment, **pipes)
+
+
+async def finish(process):
+    out, err = await asyncio.wait_for(process.communicate(), 120)
+    return Outcome(process.returncode, out.decode(), err.decode())
+
+
+async def cli(folder, *arguments, **settings):
+    """Runs the installed command in `folder`, with its home there too."""
+    return await finish(await start_cli(folder, *arguments, **settings))

@@ -1,0 +1,107 @@
+"""A throwaway PostgreSQL on loopback, and a proxy that can hang or cut its connections."""
+
+import asyncio
+import itertools
+import socket
+from contextlib import asynccontextmanager, suppress
+
+import asyncpg
+
+from bot.db.cluster import SUPERUSER, Cluster
+
+FAST = {"fsync": "off", "full_page_writes": "off"}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+class Server:
+    def __init__(self, folder, **settings):
+        self.cluster, self.port, self.settings = Cluster(folder), free_port(), settings
+        self._numbers = itertools.count()
+
+    def __enter__(self):
+        self.cluster.create()
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        self.cluster.start(listen_addresses="127.0.0.1", port=self.port, **self.settings)
+
+    def stop(self):
+        self.cluster.stop("immediate")
+
+    def url(self, database, user=SUPERUSER, port=None):
+        return f"postgresql://{user}@127.0.0.1:{port or self.port}/{database}"
+
+    @asynccontextmanager
+    async def connect(self, database="postgres"):
+        connection = await asyncpg.connect(self.url(database))
+        try:
+            yield connection
+        finally:
+            connection.terminate()
+
+    async def execute(self, database, *statements):
+        async with self.connect(database) as connection:
+            for statement in statements:
+                await connection.execute(statement)
+
+    @asynccontextmanager
+    async def database(self, template="template0"):
+        name = f"test{next(self._numbers)}"
+        await self.execute("postgres", f"CREATE DATABASE {name} TEMPLATE {template}")
+        try:
+            yield name
+        finally:
+            await self.execute("postgres", f"DROP DATABASE {name} WITH (FORCE)")
+
+
+class Proxy:
+    def __init__(self, target_port):
+        self._target_port, self._writers = target_port, set()
+        self._flowing = asyncio.Event()
+        self._flowing.set()
+        self.cut_on = None  # bytes: the connection that sends them is cut before it gets an answer
+        self.cuts = 0
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0)
+        self.port = self._server.sockets[0].getsockname()[1]
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        self.resume()
+        for writer in self._writers:
+            writer.transport.abort()
+
+    def hang(self):
+        self._flowing.clear()
+
+    def resume(self):
+        self._flowing.set()
+
+    async def _serve(self, client_reader, client_writer):
+        with suppress(OSError):
+            server_reader, server_writer = await asyncio.open_connection("127.0.0.1", self._target_port)
+            self._writers |= {client_writer, server_writer}
+            await asyncio.gather(self._pump(client_reader, server_writer), self._pump(server_reader, client_writer))
+        client_writer.close()
+
+    async def _pump(self, reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(1 << 16):
+                await self._flowing.wait()
+                if self.cut_on and self.cut_on in data:
+                    self.cuts += 1
+                    break
+                writer.write(data)
+                await writer.drain()
+        writer.transport.abort()
