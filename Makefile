@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+COMPETITION ?= nvfp4
+
+.PHONY: demo real test lint bench setup lock
+
+demo: setup  ## Try the bot in a browser, with no token
+	$(BIN)/kernelrank preview
+
+real: setup  ## The same, after downloading and importing a real competition
+	$(BIN)/kernelrank import $(COMPETITION)
+	$(BIN)/kernelrank preview
+
+test: setup
+	$(BIN)/pytest --quiet --numprocesses=2
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: setup
+	$(BIN)/python -m bench
+
+setup: .venv/installed
+	@scripts/install-postgres $(BIN)/python
+
+.venv/installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Run: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[preview,dataset,dev]'
+	@touch $@
+
+lock:  ## Needs uv. Add UPGRADE=--upgrade for newer versions
+	uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
+		--no-header --no-annotate --output-file requirements.lock $(UPGRADE)

@@ -1,0 +1,38 @@
+# The bot, and a PostgreSQL of its own for subscriptions, links and imported data. Settings come from .env.
+x-own-database: &own-database postgresql://kernelrank:${POSTGRES_PASSWORD:?set it in .env}@postgres/kernelrank
+
+services:
+  bot:
+    build: .
+    env_file: .env
+    environment:
+      # KernelBot's database if .env names one, and otherwise what has been imported.
+      DATABASE_URL: ${DATABASE_URL:-postgresql://kernelrank:${POSTGRES_PASSWORD}@postgres/kernelrank}
+      KERNELRANK_STATE_URL: *own-database
+      KERNELRANK_HEALTH_PORT: "8080"
+    depends_on:
+      postgres:
+        condition: service_healthy
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8080/health')"]
+      interval: 30s
+      timeout: 5s
+      start_period: 60s
+    restart: unless-stopped
+    stop_grace_period: 15s
+
+  postgres:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: kernelrank
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, kernelrank]
+      interval: 5s
+      retries: 12
+    restart: unless-stopped
+
+volumes:
+  postgres:
