@@ -41,7 +41,7 @@ class Settings:
     health_host: str = "127.0.0.1"
     shard_count: int | None = None
     shard_ids: tuple[int, ...] = ()
-    poll_seconds: float = 2.0
+    poll_seconds: float = 3.0
 
     def require_token(self) -> str:
         if not self.token:
@@ -100,16 +100,18 @@ def read_env_file(path: Path) -> dict[str, str]:
         return {}
     values: dict[str, str] = {}
     for binding in parse_stream(StringIO(_read_text(path), newline=None)):
-        # python-dotenv would skip a bad line, and a skipped KERNELRANK_WITHHOLD_CODE would open code.
         text, key = binding.original.string, (binding.key or "").upper()
         blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
         where = f"Line {binding.original.line + blank_lines} of {path.name}"
+        # python-dotenv would pass over each of these, and a problem dropped from the withheld list opens code.
         if binding.error or (key and binding.value is None):
             raise SetupError(f"{where} is not NAME=value. Check its = sign and its quotes, or start it with #.")
-        if key not in NAMES and (key.startswith("KERNELRANK_") or any(key.endswith(name) for name in NAMES[2:])):
+        if key not in NAMES and ("KERNELRANK" in key or key.strip('"').removeprefix("$ENV:") in NAMES):
             raise SetupError(f"{where} names no setting of kernelrank. Compare it with .env.example.")
-        if key and binding.value is not None:
-            values[key] = binding.value
+        if key == "KERNELRANK_WITHHOLD_CODE" and re.search(r"[\s=]#\d", text):
+            raise SetupError(f"{where} has a # before an id, which starts a comment: write ids without #.")
+        if key in NAMES and binding.value and values.setdefault(key, binding.value) != binding.value:
+            raise SetupError(f"{where} sets {key} again, to something else. Keep one of the two.")
     return values
 
 
@@ -176,5 +178,5 @@ def _number(values: Mapping[str, str], name: str, low: int, high: int) -> int | 
 def _seconds(values: Mapping[str, str], name: str, default: float) -> float:
     text = values.get(name, str(default))
     if not re.fullmatch(r"[0-9]*\.?[0-9]+", text) or not 0.05 <= float(text) <= 60:
-        raise SetupError(f"{name} must be a number of seconds from 0.05 to 60, such as 2 or 0.5.")
+        raise SetupError(f"{name} must be a number of seconds from 0.05 to 60, such as 3 or 0.5.")
     return float(text)

@@ -13,6 +13,7 @@ from bot.config import Settings
 from bot.core.errors import SetupError
 from bot.health import health_endpoint
 from bot.services.hub import open_services, running
+from bot.services.memory import release_large_blocks
 from bot.watch.announcer import Announcer
 
 log = logging.getLogger(__name__)
@@ -27,6 +28,7 @@ _LONGEST_BACK_OFF = 120
 
 async def serve(settings: Settings) -> None:
     token = settings.require_token()
+    release_large_blocks()
     async with AsyncExitStack() as stack:
         services = await stack.enter_async_context(open_services(settings, wait_for_database=True))
         bot = await stack.enter_async_context(KernelRank(services))

@@ -46,9 +46,10 @@ def explained(setting: str) -> Iterator[None]:
         raise SetupError(f"The database says: {_brief(error)}. Check the role and options in {setting}.") from None
     except (asyncpg.UndefinedColumnError, asyncpg.UndefinedTableError) as error:
         raise SetupError(f"The database says: {_brief(error)}. Check {setting} with `kernelrank check`.") from None
-    except asyncpg.DiskFullError:
-        raise Unavailable(f"The disk of the database in {setting} is full. Free some space.") from None
     except _PASSING as error:
+        # A server that cannot write its log goes down, and then only the words tell why.
+        if isinstance(error, asyncpg.DiskFullError) or "No space left" in str(error):
+            raise Unavailable(f"The disk of the database in {setting} is full. Free some space.") from None
         raise Unavailable(
             f"Cannot reach the database ({_brief(error)}). Check {setting}, and that the server is up."
         ) from error

@@ -36,8 +36,9 @@ class Table:
         old = self.rows[span]
         if np.array_equal(old, new):
             return new[:0]
+        parts = (self.rows[: span.start], new, self.rows[span.stop :])
         # The type is named, or numpy would drop its padding.
-        self.rows = np.concatenate((self.rows[: span.start], new, self.rows[span.stop :]), dtype=new.dtype)
+        self.rows = new if len(old) == len(self.rows) else np.concatenate(parts, dtype=new.dtype)
         if not len(old) or not len(new):
             return new if len(new) else old
         _, in_old, in_new = np.intersect1d(old["id"], new["id"], assume_unique=True, return_indices=True)

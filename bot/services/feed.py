@@ -14,7 +14,7 @@ from bot.db.source import Source
 
 log = logging.getLogger(__name__)
 
-POLLS_PER_AUDIT, POLLS_PER_RELOAD = 20, 1800
+POLLS_PER_AUDIT, POLLS_PER_RELOAD = 16, 1200
 LONGEST_BACK_OFF = 10.0
 _STALE_SECONDS = 20
 _LOAD_SECONDS = 90

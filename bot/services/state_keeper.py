@@ -12,7 +12,7 @@ from bot.services.feed import LONGEST_BACK_OFF
 
 log = logging.getLogger(__name__)
 
-_POLLS_PER_REFRESH = 5
+_POLLS_PER_REFRESH = 3
 _OFF = (
     "Following and linking are off, because the bot has no database of its own to use. "
     "Its host can turn them on by setting `KERNELRANK_STATE_URL`; `kernelrank check` says what is wrong."

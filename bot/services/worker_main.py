@@ -16,6 +16,7 @@ def main() -> None:
     os.nice(5)
     # A service manager signals the whole group. The bot still needs this process for replies in flight.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # the bot was killed mid-job: end without a word
     logging.disable(logging.WARNING)
     jobs, results = sys.stdin.buffer, sys.stdout.buffer
     sys.stdout = sys.stderr

@@ -25,10 +25,10 @@ from bot.watch.courier import Courier
 
 log = logging.getLogger(__name__)
 
-# In polls of the mirror, which are 2 s apart by default.
+# In polls of the mirror, which are 3 s apart by default.
 _TICK = 0.25
-_GATHER = 2.5  # how long changes are collected, so that a burst becomes one message
-_SWEEP = 15  # how often a problem is looked at regardless, for DMs that were held back
+_GATHER = 2.25  # how long changes are collected, so that a burst becomes one message
+_SWEEP = 10  # how often a problem is looked at regardless, for DMs that were held back
 
 
 @dataclass
@@ -36,6 +36,7 @@ class _Watched:
     results: Results
     phase: Phase
     due: float
+    is_gathering: bool = False
 
 
 class Announcer:
@@ -83,9 +84,11 @@ class Announcer:
             phase = phase_of(results, complete_to)
             last = watched.setdefault(problem_id, _Watched(results, phase, now))
             if last.results is not results or last.phase is not phase:
-                last.results, last.phase, last.due = results, phase, min(last.due, now + self._poll * _GATHER)
+                if not last.is_gathering:
+                    last.due = now + self._poll * _GATHER
+                last.results, last.phase, last.is_gathering = results, phase, True
             if last.due <= now:
-                last.due = now + self._poll * _SWEEP
+                last.due, last.is_gathering = now + self._poll * _SWEEP, False
                 due.append(results)
         return due
 

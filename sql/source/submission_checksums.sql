@@ -1,12 +1,17 @@
 -- A checksum for each block of $1 submission ids: of all submissions, or only of those listed in $2.
+-- It covers what organisers change. hash_record over the whole row takes twice as long.
 SELECT id / $1 AS block,
        count(*) AS rows,
-       sum(hash_record((
-           id, leaderboard_id, user_id, code_id, submission_time, done, status,
+       sum(hashtext(user_id)
+           # hashint8(code_id * 1000003::int8 + leaderboard_id)
+           # hashint8(id * 8::int8 + (done IS TRUE)::int + 2 * (status IS NOT DISTINCT FROM 'hacked')::int
+                      + 4 * job_hacked::int)) AS total
+FROM (
+    SELECT id, leaderboard_id, user_id, code_id, done, status,
            id IN (SELECT submission_id
                   FROM leaderboard.submission_job_status
-                  WHERE status = 'hacked' AND ($2::int[] IS NULL OR submission_id = ANY($2)))
-       ))) AS total
-FROM leaderboard.submission
-WHERE $2::int[] IS NULL OR id = ANY($2)
+                  WHERE status = 'hacked' AND ($2::int[] IS NULL OR submission_id = ANY($2))) AS job_hacked
+    FROM leaderboard.submission
+    WHERE $2::int[] IS NULL OR id = ANY($2)
+) AS submission
 GROUP BY 1;

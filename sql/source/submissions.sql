@@ -3,7 +3,10 @@
 SELECT user_id,
        string_agg(
            int4send(id) || int4send(leaderboard_id) || int4send(code_id) || timestamptz_send(submission_time)
-           || int4send(hash_record((id, leaderboard_id, user_id, code_id, submission_time, done, status, job_hacked)))
+           || int4send(hashtext(user_id)
+                       # hashint8(code_id * 1000003::int8 + leaderboard_id)
+                       # hashint8(id * 8::int8 + (done IS TRUE)::int + 2 * (status IS NOT DISTINCT FROM 'hacked')::int
+                                  + 4 * job_hacked::int))
            || int4send((done IS TRUE)::int
                        + 2 * (mode_category IS NOT DISTINCT FROM 'leaderboard')::int
                        + 4 * (status IS NOT DISTINCT FROM 'hacked')::int
