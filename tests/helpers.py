@@ -6,6 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 import pytest
 
 ROOT = Path(__file__).parent.parent
@@ -65,3 +66,11 @@ async def finish(process):
 async def cli(folder, *arguments, **settings):
     """Runs the installed command in `folder`, with its home there too."""
     return await finish(await start_cli(folder, *arguments, **settings))
+
+
+def has_ended(process):
+    """An orphan stays a zombie until something reaps it."""
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -1,0 +1,67 @@
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.core.errors import Mistake
+from bot.core.moments import parse_moment
+from tests.builders import PROBLEM
+
+NOW = datetime(2026, 1, 10, 12, tzinfo=UTC)
+END = "23:59:59.999999"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (" Deadline ", "2025-11-29 06:59"),
+        ("2025-11-20", f"2025-11-20 {END}"),
+        ("2025/3/4", f"2025-03-04 {END}"),
+        ("2025-11-20 18:30 UTC", "2025-11-20 18:30"),
+        ("2025-11-20T18:30:05Z", "2025-11-20 18:30:05"),
+        ("2025-11-20 18:30+02:00", "2025-11-20 16:30"),
+        ("20.11.2025", f"2025-11-20 {END}"),
+        ("11/20/2025 8:05", "2025-11-20 08:05"),
+        ("4/4/2025", f"2025-04-04 {END}"),
+        ("Nov 20, 2025", f"2025-11-20 {END}"),
+        ("3d ago", "2026-01-07 12:00"),
+        ("90 minutes ago", "2026-01-10 10:30"),
+        ("2026-01-10", "2026-01-10 12:00"),
+        ("<t:1764399540:f>", "2025-11-29 06:59"),
+    ],
+)
+def test_reads(typed, expected):
+    assert parse_moment(typed, PROBLEM, NOW) == datetime.fromisoformat(f"{expected}Z")
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("03/04/2025", "Write `2025-03-04` or `2025-04-03`"),
+        ("01-02-03", "not a moment"),
+        ("2025-02-30", "not a moment"),
+        ("3 months ago", "not a moment"),
+        ("999999w ago", "not a moment"),
+        ("0001-01-01 00:00+14:00", "not a moment"),
+        ("2026-01-11", "still to come"),
+    ],
+)
+def test_refuses(typed, cause):
+    with pytest.raises(Mistake, match=cause):
+        parse_moment(typed, PROBLEM, NOW)
+
+
+def test_a_deadline_that_the_data_lacks():
+    with pytest.raises(Mistake, match="no deadline"):
+        parse_moment("deadline", replace(PROBLEM, deadline=None), NOW)
+
+
+@given(st.text("0123456789-/:. dTZ+ago<>t", max_size=25) | st.datetimes().map(str) | st.dates().map(str))
+def test_any_text_is_a_past_moment_or_a_mistake(typed):
+    try:
+        outcome = parse_moment(typed, PROBLEM, NOW) <= NOW
+    except Mistake as mistake:
+        outcome = len(str(mistake)) < 250
+    assert outcome

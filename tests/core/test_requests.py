@@ -1,0 +1,40 @@
+import pytest
+
+from bot.core import requests as r
+from bot.core.model import LARGEST_ID, short_key
+
+KEY = short_key("B200")
+
+# Messages that are already sent hold these strings.
+SENT = {
+    "Top:595:g:1:1764399540000000:p:2": r.Top(595, "g", True, 1764399540000000, "p", 2),
+    "Progress:595:g:p:a,b:3": r.Progress(595, "g", "p", "a,b", 3),
+    "Records:595:g:2": r.Records(595, "g", 2),
+    "Profile:p:1": r.Profile("p"),
+    "Problems:2": r.Problems(2),
+    "About:595": r.About(595),
+    "ProblemFile:595:reference": r.ProblemFile(595, r.REFERENCE),
+    "ShowCode:79741": r.ShowCode(79741),
+    "ShowSubmission:7:": r.ShowSubmission(7),
+    "Compare:1:2:g:1": r.Compare(1, 2, "g", climb=True),
+}
+
+
+def test_the_stored_form_of_every_request():
+    assert {text: r.decode(text) for text in SENT} == SENT
+    assert [request.encode() for request in SENT.values()] == list(SENT)
+    assert {type(request) for request in SENT.values()} == set(r.Request.__subclasses__())
+    assert KEY == "_TokP-Mx"
+
+
+def test_the_longest_fit_a_custom_id():
+    longest = (
+        r.Top(LARGEST_ID, KEY, True, 10**17, KEY, 10**6),
+        r.Progress(LARGEST_ID, KEY, KEY, ",".join([KEY] * 4), 10**6),
+    )
+    assert max(len(f"show44|{request.encode()}") for request in longest) <= 100
+
+
+@pytest.mark.parametrize("text", ["", "Request", "Top", "Top:x:g", "os.system:1"])
+def test_anything_else_is_no_request(text):
+    assert r.decode(text) is None

@@ -1,0 +1,145 @@
+"""The installed bot as a process: the database's failures, and the ways it may be hosted."""
+
+import asyncio
+import os
+import shutil
+import subprocess
+
+import pytest
+
+import sql
+from tests.helpers import names, until
+from tests.postgres import FAST, Proxy, Server, free_port
+from tests.process.test_run import top_is
+from tests.world import World
+
+STALE = "The database is not answering. These results are from <t:"
+
+
+@pytest.fixture(autouse=True)
+async def one_result(world):
+    await world.problem()
+    await world.submit("ada", 10)
+
+
+async def stale_top(host):
+    async def reply():
+        found = await host.slash("top", problem="595")
+        return STALE in found.text and found
+
+    return await until(reply)
+
+
+async def answers_from_memory_and_refuses_code(host):
+    assert names(await stale_top(host)) == ["ada"]
+    code, submission = await asyncio.gather(host.slash("code", id=1), host.slash("submission", id=1))
+    assert (code.files, code.ephemeral) == ({}, True)
+    assert code.text.startswith("The database is not answering, and this needs it")
+    assert "10.000 µs" in submission.text
+
+
+async def works(world, host):
+    await world.submit("bob", 5)
+    assert await top_is(host, ["bob", "ada"])
+    assert (await host.slash("code", id=1)).files
+    assert (await host.slash("export", problem="595")).files
+    assert STALE not in (await host.slash("top", problem="595")).text
+
+
+async def test_a_restart(world, host):
+    await host.start()
+    await top_is(host, ["ada"])
+    world.server.stop()
+    try:
+        await answers_from_memory_and_refuses_code(host)
+    finally:
+        world.server.start()
+    await works(world, host)
+
+
+async def test_a_hang(world, host):
+    async with Proxy(world.server.port) as proxy:
+        await host.start(DATABASE_URL=world.server.url(world.name, "kernelrank_reader", proxy.port))
+        await top_is(host, ["ada"])
+        proxy.hang()
+        await answers_from_memory_and_refuses_code(host)
+        proxy.resume()
+        await works(world, host)
+        proxy.hang()
+        await host.stop_bot()
+        assert host.bot.returncode == 0
+
+
+async def test_a_connection_cut_mid_query(world, host):
+    async with Proxy(world.server.port) as proxy:
+        await host.start(DATABASE_URL=world.server.url(world.name, "kernelrank_reader", proxy.port))
+        await top_is(host, ["ada"])
+        proxy.cut_on = b"leaderboard.runs"
+        assert names(await stale_top(host)) == ["ada"]
+        proxy.cut_on = b"code_files"
+        assert (await host.slash("code", id=1)).text.startswith("The database is not answering")
+        proxy.cut_on = None
+        await works(world, host)
+
+
+async def test_down_at_start_it_waits_and_says_so_once(world, host):
+    world.server.stop()
+    try:
+        await host.start()
+        assert "The database is not answering" in (await host.slash("top", problem="595")).text
+        assert "/top 595" in (await host.slash("help")).text
+        assert await host.autocomplete("top", "problem", problem="") == []
+        await asyncio.sleep(1)
+        assert host.log.count("Check DATABASE_URL, and that the server is up. Trying again, with back-off.") == 1
+    finally:
+        world.server.start()
+    await works(world, host)
+    assert len(host.identified) == 1
+
+
+async def test_through_pgbouncer_in_transaction_mode(world, host, tmp_path):
+    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+    if program is None:
+        pytest.skip("PgBouncer is not installed")
+    port = free_port()
+    (tmp_path / "pgbouncer.ini").write_text(
+        f"[databases]\n{world.name} = host=127.0.0.1 port={world.server.port} user=kernelrank_reader\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+        "pool_mode = transaction\ndefault_pool_size = 2\nserver_round_robin = 1\n"
+    )
+    as_user = ["--user=nobody"] * (os.geteuid() == 0)
+    with subprocess.Popen([program, "--quiet", *as_user, tmp_path / "pgbouncer.ini"]) as bouncer:
+        try:
+            await host.start(DATABASE_URL=f"postgres://kernelrank_reader@127.0.0.1:{port}/{world.name}")
+            await works(world, host)
+            replies = await asyncio.gather(*(host.slash("code", id=1) for _ in range(8)))
+            assert all(reply.files for reply in replies)
+            await host.stop_bot()
+        finally:
+            bouncer.kill()
+
+
+async def test_on_a_read_replica_with_tls(host, tmp_path):
+    with Server(tmp_path / "primary", **FAST) as primary:
+        await primary.execute("postgres", sql.load("schema/kernelbot"), sql.load("reader_role"))
+        world, replica = World(primary, "postgres"), Server(tmp_path / "replica", ssl="on", **FAST)
+        await world.problem()
+        await world.submit("ada", 10)
+        replica.cluster.run("pg_basebackup", "-D", "{folder}/data", "-R", "-c", "fast", "-d", world.url)
+        data = replica.cluster.data
+        certificate = ["-x509", "-nodes", "-subj", "/CN=localhost", "-keyout", "server.key", "-out", "server.crt"]
+        subprocess.run(
+            ["openssl", "req", "-newkey", "rsa:2048", *certificate], cwd=data, check=True, capture_output=True
+        )
+        (data / "server.key").chmod(0o600)
+        os.chown(data / "server.key", data.stat().st_uid, -1)
+        (data / "pg_hba.conf").write_text("hostssl all all 127.0.0.1/32 trust\n")
+
+        with replica:
+            url = replica.url("postgres", "kernelrank_reader").replace("postgresql:", "postgres:")
+            await host.start(DATABASE_URL=f"{url}?sslmode=require")
+            await works(world, host)
+            async with replica.connect() as connection:
+                assert await connection.fetchval("SELECT pg_is_in_recovery()")
+            await host.stop_bot()
+        world.disconnect()

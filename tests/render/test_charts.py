@@ -1,0 +1,64 @@
+import io
+import warnings
+from datetime import UTC, datetime
+
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from bot.render.charts import speed_ups, style, timeline
+from bot.render.charts.scales import DAY, ScoreScale, time_window
+from bot.render.charts.specs import Bar, Series, SpeedUps, Timeline
+from tests.render.test_limits import pieces, scores
+
+moments = st.floats(0, 4e9) | st.floats(1.76e9, 1.76e9 + 100)
+dots = st.lists(st.tuples(moments, scores), min_size=1, max_size=6).map(sorted).map(tuple)
+
+
+def drawn(draw, chart):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", UserWarning)  # such as a glyph that the font lacks
+        picture = Image.open(io.BytesIO(draw(chart)))
+    assert picture.width == 960
+    return picture
+
+
+def blue_pixels(picture):
+    return sum(count for count, (red, _, blue) in picture.getcolors(1 << 20) if blue > red + 70)
+
+
+@given(pieces, dots, st.none() | moments)
+@example("_$x^$", ((1.76e9, 2e-5),), None)
+@settings(max_examples=30)
+def test_any_timeline_is_drawn(name, points, deadline):
+    series = Series(name, "user 1", points, points, (points[0][0],))
+    deadline = None if deadline is None else datetime.fromtimestamp(deadline, UTC)
+    assert blue_pixels(drawn(timeline.draw, Timeline(name, "", "", (series,), points, (), deadline))) > 100
+
+
+@given(pieces, st.lists(st.floats(1e-20, 1e20), max_size=17))
+@settings(max_examples=10)
+def test_any_speed_ups_are_drawn(name, ratios):
+    bars = tuple(Bar(name * 9, ratio, "2×", is_noise=False) for ratio in (1e20, *ratios))
+    assert blue_pixels(drawn(speed_ups.draw, SpeedUps(name, "", "", name, bars))) > 100
+
+
+def test_one_slow_first_attempt_is_left_off_the_axis():
+    scale = ScoreScale.around([5000, 24, 22, 21, 20], [])
+    assert (scale.low < 20, 24 < scale.high < 25, scale.is_log) == (True, True, False)
+
+
+def test_a_wide_range_gets_a_log_axis_and_one_point_gets_room():
+    assert ScoreScale.around([400, 200, 100, 50, 20], []).is_log
+    scale = ScoreScale.around([20], [])
+    assert scale.low < 20 < scale.high
+
+
+def test_a_far_deadline_does_not_squeeze_the_attempts():
+    assert time_window([0, 10 * DAY], 12 * DAY)[1] > 12 * DAY
+    assert time_window([0, 10 * DAY], 9000 * DAY)[1] < 11 * DAY
+
+
+def test_a_name_that_no_font_has_falls_back():
+    assert style.drawable("\U0001fae0\U0001fae0", 16, "user 1") == "user 1"
+    assert style.drawable("\U0001fae0 fast", 16) == "fast"

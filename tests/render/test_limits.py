@@ -1,0 +1,115 @@
+"""No text of anyone's, and no score, can push a reply past Discord's limits or out of its code block."""
+
+import re
+from dataclasses import replace
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from wcwidth import wcswidth
+
+from bot.core import requests
+from bot.core.changes import Standings, changes
+from bot.core.diff import unified_diff
+from bot.core.following import BoardNews
+from bot.core.model import LARGEST_ID, Code, Origin, Person, Problem
+from bot.core.shapes import Timing, parse_spec
+from bot.core.text import ZERO_WIDTH_SPACE, length, one_line, plain
+from bot.render import announcements, code, compare, problems, profile, progress, records, submission, top
+from bot.render.phrases import origin_labels, stale_label
+from bot.render.reply import Menu, label
+from tests.builders import Sent, snapshot_of
+from tests.world import PAST, day
+
+PIECES = ["```", "`", "\n", "\r", "@everyone", "<@1>", "<t:1>", "[a](https://b.c)", "**", "_", "||", "\\", "# ", "> "]
+PIECES += [
+    "核",
+    "🚀",
+    "𝐀",
+    "\u0301",
+    "\u202e",
+    "\u200d",
+    "\x1b[0m",
+    "\t",
+    "007",
+    "1. ",
+    "- ",
+    " ",
+    "a",
+    "$x$",
+    "../",
+    ";",
+    ":",
+]
+pieces = st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=6).map("".join)
+texts = st.builds(lambda text, repeats: text * repeats, pieces, st.sampled_from([1, 1, 8, 3000]))
+scores = st.floats(1e-7, 1e300) | st.floats(1e-5, 1e-4)
+
+
+def every_reply(names, words, times):
+    name, gpu, file_name, description, spec, source = words
+    problem = Problem(
+        LARGEST_ID, name, PAST, (gpu, gpu + "2"), description, "geom", (spec,) * 40, True, (name,), Origin.IMPORTED
+    )
+    people = [Person(str(10**20 + n), names[n % len(names)]) for n in range(30)]
+    climb = [times[0] * 2 + times[1] / (n + 1) for n in range(30)]
+    sent = [Sent(people[0], score, day(n * 20), gpu) for n, score in enumerate(climb)]
+    sent += [Sent(who, times[n % len(times)], day(n), gpu) for n, who in enumerate(people[1:])]
+    snapshot = snapshot_of(sent, problem, LARGEST_ID - 100)
+    results, now = snapshot.results[problem.id], day(900)
+    board = results.board_on(gpu)
+    first, second = (snapshot.submission(LARGEST_ID - 100 + n) for n in (0, 31))
+    timings = [Timing(parse_spec(f"{spec}: {n}; k: {spec}"), 1e-9 * 9**n % 1e8, 1e-9) for n in range(25)]
+    sides = [compare.Side(each, each.attempts[0], timings) for each in (first, second)]
+    diff = unified_diff(b"", source.encode(), "a", "b")
+    file = Code(LARGEST_ID, b"", False, True, None, file_name, (first.id, second.id, first.id + 1))
+    news = BoardNews(board, changes(Standings(), Standings.of(board.ranking(), board.records()), 20))
+
+    moment = requests.Top(problem.id, board.key, at=10**16, page=1)
+    yield 1, top.top(moment, board, results.boards, now, people[1], people[2])
+    yield 2, progress.progress(requests.Progress(problem.id, board.key, "p"), board, results.boards, people[:5])
+    yield 1, records.records(requests.Records(problem.id, board.key), board, results.boards, now)
+    yield 1, profile.profile(requests.Profile("p"), snapshot, people[0])
+    yield 0, problems.problem_list(requests.Problems(), [replace(problem, id=n) for n in range(30)], now)
+    yield 0, problems.about(results, now)
+    yield 2, problems.stats(results)
+    yield 0, problems.starter_file(problem, name, source)
+    yield 0, code.code_file(file, source.encode(), snapshot, now)
+    yield 1, submission.submission_details(first, results, first.attempts[0], timings, now)
+    yield 1, compare.comparison(requests.Compare(first.id, second.id), *sides, diff, board, now)
+    yield 1, announcements.board_news(news, results, 20)
+    yield 0, announcements.last_day(results, now)
+    yield from ((1, reply) for reply in announcements.final_standings(results, 20))
+
+
+@given(st.lists(texts, min_size=1, max_size=3), st.tuples(*[texts] * 6), st.lists(scores, min_size=2, max_size=3))
+@settings(max_examples=120)
+def test_every_reply_holds(names, words, times):
+    for table_count, reply in every_reply(names, words, [min(time, 1e299) for time in times]):
+        text = reply.labelled(stale_label(PAST), *origin_labels({Origin.IMPORTED})).text
+        assert length(text) <= (4096 if reply.boxed else 2000)
+        assert "unofficial" in text
+        # Each fence is one of ours, on a line of its own, and is closed.
+        fences = re.findall(r"^.*```.*$", text, re.MULTILINE)
+        assert all(re.fullmatch("```(py|cpp|diff)?", fence) for fence in fences[::2])
+        assert fences[1::2] == ["```"] * (len(fences) - len(fences) // 2)
+        for table in (tables := re.findall(r"^```\n(.*?)\n```$", text, re.DOTALL | re.MULTILINE))[:table_count]:
+            assert all(0 < wcswidth(line) <= 40 for line in table.split("\n"))
+        assert len(tables) >= table_count
+        prose = re.sub(r"^```\w*\n.*?\n```$", "", text, flags=re.DOTALL | re.MULTILINE)
+        assert not re.search(r"@everyone|<@|<t:1>|https://b", prose)
+
+        assert all(
+            re.fullmatch(r"\w[\w-]*\.[a-z]+", file.name, re.ASCII) and len(file.name) < 80 for file in reply.files
+        )
+        for row in reply.controls:
+            for control in row.options if isinstance(row, Menu) else row:
+                assert 1 <= length(label(control.label)) <= 100
+                assert len(control.request.encode()) <= 93
+
+
+@given(pieces)
+def test_escaped_text_is_read_back_as_it_was_typed(text):
+    (inline,) = MarkdownIt("commonmark").enable("strikethrough").parseInline(plain(text, 500).replace("&", "\\&"))
+    assert {token.type for token in inline.children} <= {"text"}
+    assert "".join(token.content for token in inline.children).replace(ZERO_WIDTH_SPACE, "") == one_line(text)
