@@ -51,7 +51,7 @@ async def measure_baseline(world, repeats=9):
 async def started_bot(world, folder):
     """Also times the start, and watches the memory throughout."""
     environment = {"DATABASE_URL": world.reader_url, "KERNELRANK_STATE_URL": world.server.url("state")}
-    async with LoopbackDiscord() as discord:
+    async with LoopbackDiscord(patience=120) as discord:
         with (folder / "bot.log").open("ab") as log:
             spawned = time.perf_counter()
             process = await discord.spawn(environment, cwd=folder, stdout=log, stderr=log)

@@ -9,6 +9,7 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
@@ -24,6 +25,8 @@ from bot.dataset.demo_story import VIEWER_ID, VIEWER_NAME
 from bot.services.hub import open_services
 from bot.terminal import as_terminal_text
 
+_WELCOME = "Type `/` to see the commands. Try `/top 595`, `/progress gau.nernst 595`, `/code 79741` or `/help`."
+
 
 @asynccontextmanager
 async def simulation(
@@ -37,6 +40,7 @@ async def simulation(
         bot = KernelRank(services)
         async with simcord.run(bot, settle_timeout=60) as env:
             await bot.tree.sync()
+            env.backend.edit_bot_profile("kernelrank")
             # Only on generated data may the viewer be a competitor, since an author sees their running code.
             viewer_id = int(VIEWER_ID) if snapshot.origins == {Origin.DEMO} else env.backend.snowflake()
             with patch.object(env.backend, "snowflake", return_value=viewer_id):
@@ -50,9 +54,13 @@ async def simulation(
 
 async def preview(settings: Settings, port: int, *, open_browser: bool) -> None:
     async with simulation(settings) as (env, member, channel):
-        await member.slash(channel, "help")
+        await env.bot.get_partial_messageable(channel.id).send(_WELCOME)
+        # The simulation's own clock stands still, which would make every "in 3 days" wrong.
+        now = datetime.now(UTC)
         try:
-            async with env.preview(channel, viewers=[member], layout="channel", port=port or None) as page:
+            async with env.preview(
+                channel, viewers=[member], layout="channel", presentation_time=now, port=port or None
+            ) as page:
                 print(f"The preview is at {page.url}\nType /top 595 there. Ctrl-C stops it.", flush=True)
                 if open_browser and sys.stdout.isatty():
                     await asyncio.to_thread(webbrowser.open, page.url)
@@ -71,7 +79,7 @@ async def ask(settings: Settings, line: str, out: Path) -> None:
             raise SetupError(f"Discord would not send that: {error}") from None
         for message in filter(None, (result.response, *result.followups)):
             print(
-                as_terminal_text("\n".join((message.content, *(embed.description or "" for embed in message.embeds))))
+                as_terminal_text("\n".join((*(embed.description or "" for embed in message.embeds), message.content)))
             )
             if controls := _controls(message.components):
                 print(controls)

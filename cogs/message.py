@@ -70,8 +70,8 @@ class Delivery:
 
 
 def _parts(reply: Reply) -> dict[str, Any]:
-    embed = discord.Embed(description=reply.text, colour=_COLOUR) if reply.boxed else None
-    return {"content": None if embed else reply.text, "embed": embed, "view": _view(reply)}
+    embed = discord.Embed(description=reply.embed, colour=_COLOUR) if reply.boxed else None
+    return {"content": reply.text or None, "embed": embed, "view": _view(reply)}
 
 
 def _given(parts: dict[str, Any]) -> dict[str, Any]:

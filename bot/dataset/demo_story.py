@@ -10,7 +10,7 @@ from bot.core.known import KNOWN
 from bot.dataset.demo_kernels import GEMV, LAST_STEP, MATMUL, SOFTMAX, Family, kernel
 
 # The preview's own user, so that `me` and the author's view of running code can be tried.
-VIEWER_ID, VIEWER_NAME = "1000000000000000001", "you"
+VIEWER_ID, VIEWER_NAME = "1000000000000000001", "demo_user"
 # The one real handle, which the examples use. Its results here are generated like the rest.
 STAR = "gau.nernst"
 _FIRST_WORDS = ("warp", "tensor", "tile", "async", "shared", "fused", "sparse", "atomic", "vector")

@@ -7,12 +7,11 @@ from pathlib import PurePosixPath
 
 from tabulate import DataRow, TableFormat, tabulate
 
-from bot.core.text import ELLIPSIS, ZERO_WIDTH_SPACE, clip, length, one_line, plain, printable
+from bot.core.text import ELLIPSIS, ZERO_WIDTH_SPACE, clip, length, one_line, plain, printable, width
 
 COLUMNS = 40  # what a phone shows of a code block without wrapping
+_ROOMY_COLUMNS = 36  # a table this narrow even with two spaces between columns gets them
 _SNIPPET_COLUMNS = 100
-_ROW = DataRow("", " ", "")
-_COMPACT = TableFormat(None, None, None, None, _ROW, _ROW, padding=0, with_header_hide=None)
 _LANGUAGES = {".py": "py", ".cu": "cpp", ".cuh": "cpp", ".cpp": "cpp", ".h": "cpp", ".hip": "cpp", ".txt": ""}
 
 
@@ -25,13 +24,19 @@ def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def _table(rows: tuple[tuple[str, ...], ...]) -> str:
     *columns, names = zip(*rows, strict=True)
     columns = [column for column in columns if any(column)]
-    room = max(COLUMNS - sum(max(map(len, column)) + 1 for column in columns), 1)
+    texts = [one_line(name[:200]).replace("`", "'") for name in names]
+    used = sum(max(map(len, column)) for column in columns)
+    gap = "  " if used + 2 * len(columns) + max(map(width, texts)) <= _ROOMY_COLUMNS else " "
+    used += len(gap) * len(columns)
     # The heading goes in as a row, or tabulate would pad it. The last column needs no aligning, and
     # tabulate would look for colour codes and numbers in it.
-    numbers = tabulate(zip(*columns, strict=True), tablefmt=_COMPACT, stralign="right", disable_numparse=True)
-    aligned = (line.ljust(COLUMNS - room - 1) for line in numbers.split("\n"))
-    texts = (clip(one_line(name[:200]).replace("`", "'"), room) for name in names)
-    lines = (clip(f"{line} {text}".rstrip(), COLUMNS) for line, text in zip(aligned, texts, strict=True))
+    row = DataRow("", gap, "")
+    layout = TableFormat(None, None, None, None, row, row, padding=0, with_header_hide=None)
+    numbers = tabulate(zip(*columns, strict=True), tablefmt=layout, stralign="right", disable_numparse=True)
+    lines = (
+        clip(f"{line.ljust(used)}{clip(text, max(COLUMNS - used, 1))}".rstrip(), COLUMNS)
+        for line, text in zip(numbers.split("\n"), texts, strict=True)
+    )
     return "```\n" + "\n".join(lines) + "\n```"
 
 

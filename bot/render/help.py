@@ -1,6 +1,6 @@
 """/help"""
 
-from bot.render.reply import Reply, small
+from bot.render.reply import Reply
 
 _COMMANDS = {
     "Rankings": (
@@ -11,7 +11,7 @@ _COMMANDS = {
     ),
     "Kernels": (
         ("/code 79741", "A kernel's source, by code id, once its competition has ended."),
-        ("/submission gau.nernst", "One submission's times, shape by shape. Give an id, or type a name and pick."),
+        ("/submission 80563", "One submission's times, shape by shape. Give an id, or type a name and pick."),
         ("/compare 80457 80506", "What changed between two submissions, in speed and in code."),
     ),
     "Problems": (
@@ -36,6 +36,6 @@ _RULE = (
 def help_page() -> Reply:
     blocks = []
     for heading, commands in _COMMANDS.items():
-        blocks += [f"### {heading}", *(f"`{example}`\n{text}" for example, text in commands)]
-    footer = small("Add `private:True` to any command, as in `/help private:True`, and only you see the reply.")
-    return Reply([*blocks, "### The ranking rule", _RULE, footer], boxed=True)
+        blocks += [f"### {heading}", *(f"- **`{example}`** {text}" for example, text in commands)]
+    footer = "Add `private:True` to any command, as in `/help private:True`, and only you see the reply."
+    return Reply([*blocks, "### The ranking rule", _RULE, "### Only for you", footer], boxed=True)

@@ -27,15 +27,15 @@ _SCORING = {
 def problem_list(request: Problems, problems: Sequence[Problem], now: datetime) -> Reply:
     page = Page.of(request.page, len(problems), PAGE_SIZE)
     shown = grouped(problems, now)[page.start : page.stop]
-    blocks, last_heading = [f"### {counted(len(problems), 'problem')}"], None
+    blocks, last_heading = [counted(len(problems), "public problem")], None
     for heading, problem in shown:
         if heading != last_heading:
-            blocks.append(f"**{heading}**" if last_heading is None else f"\n**{heading}**")
+            blocks.append(f"### {heading}")
             last_heading = heading
         deadline = "no deadline given"
         if problem.deadline:
-            deadline = f"{'ends' if problem.is_running(now) else 'ended'} {stamp(problem.deadline, 'D')}"
-        blocks.append(f"`{problem.id}` {plain(problem.name, 60)}\n{small(_gpus(problem.gpus), deadline)}")
+            deadline = f"{'ends' if problem.is_running(now) else 'ended'} {stamp(problem.deadline, 'd')}"
+        blocks.append(f"`{problem.id}` **{plain(problem.name, 60)}** · {_gpus(problem.gpus)} · {deadline}")
     options = [Option(f"{problem.id} · {problem.name}", About(problem.id)) for _, problem in shown]
     return Reply(blocks, [page.buttons(Problems), Menu("About a problem…", options, opens=True)], boxed=True)
 
@@ -63,7 +63,7 @@ def about(results: Results, now: datetime) -> Reply:
     ]
     buttons += [Button(text, ProblemFile(problem.id, kind), opens=True) for text, kind in kinds]
     if not problem.has_reference and not problem.templates:
-        blocks.append(small("This data has no reference code or templates."))
+        blocks.append("\nThis data has no reference code or templates.")
     rows = [buttons[start : start + BUTTONS_PER_ROW] for start in range(0, len(buttons), BUTTONS_PER_ROW)]
     return Reply(blocks, rows, boxed=True)
 

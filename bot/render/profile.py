@@ -19,7 +19,7 @@ def profile(request: Profile, snapshot: Snapshot, person: Person) -> Reply:
     entered = [(board, board.ranking().place_of(person)) for board in snapshot.boards() if board.has_entered(person)]
     entered.sort(key=lambda pair: (pair[1] is None, pair[1].rank if pair[1] else 0, -len(pair[0].ranking())))
     ranks = [place.rank for _, place in entered if place]
-    medals = " ".join(f"{medal} {ranks.count(rank)}" for rank, medal in _MEDALS.items() if rank in ranks)
+    medals = " ".join(f"{medal}×{ranks.count(rank)}" for rank, medal in _MEDALS.items() if rank in ranks)
 
     page = Page.of(request.page, len(entered), PAGE_SIZE)
     shown = entered[page.start : page.stop]

@@ -1,6 +1,6 @@
 """A message, free of any Discord library, that cannot exceed Discord's limits."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bot.core.board import Board
@@ -50,7 +50,7 @@ class Reply:
     controls: Sequence[Menu | Sequence[Button]] = ()  # one row each; empty ones are skipped
     files: Sequence[File] = ()
     chart: Chart | None = None  # drawn and attached before sending
-    boxed: bool = False  # in an embed, which holds more but is too narrow for a table
+    boxed: bool = False  # in an embed, which holds more but suits neither tables nor small print
     labels: Sequence[str] = ()  # small print that is never dropped
 
     def labelled(self, *labels: str) -> "Reply":
@@ -58,15 +58,22 @@ class Reply:
 
     @property
     def text(self) -> str:
-        """A block that does not fit is left out whole, so that no code block is ever cut open."""
+        """The message itself."""
         footer = [small(label) for label in self.labels]
-        room = (EMBED_LIMIT if self.boxed else MESSAGE_LIMIT) - length("\n".join(footer))
-        kept = []
-        for block in filter(None, self.blocks):
-            if length(block) < room:
-                kept.append(block)
-                room -= length(block) + 1
-        return "\n".join((*kept, *footer))
+        blocks = [] if self.boxed else _fitting(self.blocks, MESSAGE_LIMIT - length("\n".join(footer)))
+        return "\n".join((*blocks, *footer))
+
+    @property
+    def embed(self) -> str:
+        return "\n".join(_fitting(self.blocks, EMBED_LIMIT)) if self.boxed else ""
+
+
+def _fitting(blocks: Iterable[str], room: int) -> Iterator[str]:
+    """A block that does not fit is left out whole, so that no code block is ever cut open."""
+    for block in filter(None, blocks):
+        if length(block) < room:
+            room -= length(block) + 1
+            yield block
 
 
 def notice(text: str) -> Reply:

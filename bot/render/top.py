@@ -38,7 +38,7 @@ def top(
         unit = Unit.fitting(leader.score)
         blocks.append(ranking_table(board, places, leader.score, around or me))
         if around:
-            blocks.append(_next_place(people, around, unit, past=at is not None))
+            blocks.append(_next_place(people, around, unit, is_me=around == me, past=at is not None))
         if me and me != around and (mine := people.place_of(me)):
             blocks.append(f"You {'were' if at else 'are'} **#{mine.rank}** with {unit.text(mine.attempt.score)}.")
     else:
@@ -83,12 +83,13 @@ def ranking_table(board: Board, places: Sequence[Place], best: float, marked: Pe
     return table(("", "#", unit.name, "Gap", "", "Name"), rows)
 
 
-def _next_place(ranking: Ranking, person: Person, unit: Unit, *, past: bool) -> str:
+def _next_place(ranking: Ranking, person: Person, unit: Unit, *, is_me: bool, past: bool) -> str:
     is_ = "was" if past else "is"
+    subject = f"You {'were' if past else 'are'}" if is_me else f"{bold_name(person)} {is_}"
     place = ranking.place_of(person)
     if place is None:
-        return f"{bold_name(person)} {is_} not ranked on this board."
-    standing = f"{bold_name(person)} {is_} **#{place.rank}** with {unit.text(place.attempt.score)}."
+        return f"{subject} not ranked on this board."
+    standing = f"{subject} **#{place.rank}** with {unit.text(place.attempt.score)}."
     ahead = ranking.next_up(place)
     if ahead is None:
         return f"{standing} Nobody {is_} faster."

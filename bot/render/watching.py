@@ -41,7 +41,7 @@ def listing(channels: Sequence[Subscription], own: Subscription | None, results:
     if not channels:
         blocks.append("None yet. `/watch add` makes one.")
     if any(each.suspended for each in channels):
-        blocks.append(small("`/watch add` in the channel resumes one", "`/watch remove suspended:True` clears them"))
+        blocks.append("\n`/watch add` in the channel resumes one, and `/watch remove suspended:True` clears them.")
     if own:
         state = f"**suspended**: {own.suspended}. `/watch me` resumes it." if own.suspended else "on."
         blocks.append(f"Your DM when overtaken is {state}")

@@ -16,7 +16,7 @@ from bot.services.worker import Worker, WorkerFailed
 
 log = logging.getLogger(__name__)
 
-_CACHE_BYTES = 16 << 20
+_CACHE_BYTES = 8 << 20
 _ALT_TEXT_LIMIT = 1024
 _SAMPLE = Timeline("-", "", "-", (Series("-", "-", ((1e9, 1.0),)),), (), (), None)
 

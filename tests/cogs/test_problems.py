@@ -20,9 +20,9 @@ async def test_problems_are_running_first_then_by_competition_and_paged(world, c
     for number in range(10):
         await world.problem(10 + number, f"old{number}")
     reply = await chat.slash("problems")
-    headings = [line for line in reply.text.split("\n") if line.startswith("**")]
-    assert headings == ["**Running now**", "**NVFP4**", "**AMD 2025**", "**Other**"]
-    assert f"`901` softmax\n-# B200, H100 · ends <t:{FUTURE.timestamp():.0f}:D>" in reply.text
+    headings = [line for line in reply.text.split("\n") if line.startswith("###")]
+    assert headings == ["### Running now", "### NVFP4", "### AMD 2025", "### Other"]
+    assert f"`901` **softmax** · B200, H100 · ends <t:{FUTURE.timestamp():.0f}:d>" in reply.text
     assert "old9" not in reply.text
     assert "old9" in (await chat.press(reply, "›")).text
 

@@ -131,7 +131,7 @@ async def test_profile(world, chat):
         ["4", "4", "nvfp4_gemv", "H100"],
         ["–", "0", "nvfp4_gemm", "B200"],
     ]
-    assert "1 podium 🥇 1 · ranked on 2 boards\n3 submissions to 2 problems" in reply.text
+    assert "1 podium 🥇×1 · ranked on 2 boards\n3 submissions to 2 problems" in reply.text
     assert f"First <t:{day(2).timestamp():.0f}:D> · last <t:{day(9).timestamp():.0f}:D>" in reply.text
     assert "H100" in (await chat.press(reply, "See the climb", 1)).text
     assert "### bob" in (await chat.slash("profile", by=IDS["bob"])).text

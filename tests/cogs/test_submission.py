@@ -22,7 +22,7 @@ async def test_times_shapes_and_where_it_would_rank(world, chat):
 
     assert "B200: **15.000 µs** · would rank **#2** of 3; their best is #1" in reply.text
     assert "H100: **40.000 µs** · ranks **#1** of 1" in reply.text
-    assert tables(reply) == [["    µs    ± k", "20.000 0.10 7168", "10.000 0.10 512", "1.0000    0 9"]]
+    assert tables(reply) == [["    µs     ±  k", "20.000  0.10  7168", "10.000  0.10  512", "1.0000     0  9"]]
     assert "all with m=64" in reply.text
     assert rows(await chat.press(reply, "GPU", "H100"))[0] == ["9.9000", "0.050", "512"]
     assert "**1.67× faster**" in (await chat.press(reply, "Compare with previous best")).text

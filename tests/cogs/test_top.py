@@ -22,11 +22,11 @@ async def test_ranking_to_the_digit(world, chat):
 
     assert tables(reply) == [
         [
-            "  #     µs    Gap Name",
-            "› 1 18.550      – ada",
-            "  2 18.553 +0.02% bob",
-            "  2 18.553 +0.02% cy",
-            "  4 1234.6  66.6× di",
+            "   #      µs     Gap  Name",
+            "›  1  18.550       –  ada",
+            "   2  18.553  +0.02%  bob",
+            "   2  18.553  +0.02%  cy",
+            "   4  1234.6   66.6×  di",
         ]
     ]
     assert f"Ended <t:{PAST.timestamp():.0f}:f> · 4 people ranked" in reply.text
@@ -121,8 +121,11 @@ async def test_around_opens_the_page_and_names_the_next_place(world, chat):
     await world.submit("ada", 40)  # ties with p30
     reply = await chat.slash("top", problem="595", around="me")
     assert "2/3" in reply.labels
-    assert "**ada** is **#30** with 40.000 µs. A **1.026×** speed-up reaches #29, **p29** at 39.000 µs." in reply.text
-    assert "Nobody is faster" in (await chat.slash("top", problem="595", around="p1")).text
+    assert "You are **#30** with 40.000 µs. A **1.026×** speed-up reaches #29, **p29** at 39.000 µs." in reply.text
+    assert (
+        "**p1** is **#1** with 11.000 µs. Nobody is faster"
+        in (await chat.slash("top", problem="595", around="p1")).text
+    )
 
 
 @pytest.mark.parametrize("where", [place(guild=None), place(guild=None, has_bot=False), place(has_bot=False)])

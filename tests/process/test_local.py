@@ -31,7 +31,7 @@ def postmaster(folder):
 async def test_ask_answers_the_three_examples_and_stops_the_server(tmp_path):
     top = await cli(tmp_path, "ask", "/top 595")
     assert (top.status, top.err) == (0, "")
-    assert re.search(r"^ 1 18\.\d{3} +– gau.nernst$", top.out, re.MULTILINE)
+    assert re.search(r"^ 1 +18\.\d{3} +– +gau.nernst$", top.out, re.MULTILINE)
     assert "Generated demo data" in top.out
     assert "Saved kernelrank-files/chart.png" in (await cli(tmp_path, "ask", "/progress gau.nernst 595")).out
     assert "gau.nernst · nvfp4_gemv (595)" in (await cli(tmp_path, "ask", "/code", "79741", "--out", "here")).out
@@ -44,7 +44,7 @@ async def test_ask_answers_the_three_examples_and_stops_the_server(tmp_path):
 
 async def test_the_demo_has_what_every_command_needs(host):
     await host.start(**PRIVATE)
-    first, second = re.search(r"/compare (\d+) (\d+)", help_page().text).groups()
+    first, second = re.search(r"/compare (\d+) (\d+)", help_page().embed).groups()
     assert list((await host.slash("compare", first=first, second=second)).files) == [
         "chart.png",
         f"{first}-to-{second}.diff",
@@ -54,7 +54,7 @@ async def test_the_demo_has_what_every_command_needs(host):
     assert "GPU" in (await host.slash("top", problem="trimul")).labels
     running = await host.press(await host.slash("top", problem="fused_softmax"), "Open", 0)
     assert "opens after its competition ends" in (await host.press(running, "Code")).text
-    assert "now means" in (await host.slash("link", user="you")).text
+    assert "now means" in (await host.slash("link", user="demo_user")).text
 
 
 async def test_two_processes_share_the_server_and_the_last_stops_it(host, tmp_path):

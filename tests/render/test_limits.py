@@ -87,8 +87,10 @@ def every_reply(names, words, times):
 def test_every_reply_holds(names, words, times):
     for table_count, reply in every_reply(names, words, [min(time, 1e299) for time in times]):
         text = reply.labelled(stale_label(PAST), *origin_labels({Origin.IMPORTED})).text
-        assert length(text) <= (4096 if reply.boxed else 2000)
+        assert length(text) <= 2000
+        assert length(reply.embed) <= 4096
         assert "unofficial" in text
+        text += f"\n{reply.embed}"
         # Each fence is one of ours, on a line of its own, and is closed.
         fences = re.findall(r"^.*```.*$", text, re.MULTILINE)
         assert all(re.fullmatch("```(py|cpp|diff)?", fence) for fence in fences[::2])
