@@ -99,7 +99,7 @@ async def _read_timings(visit: Visit, attempts: Sequence[Attempt]) -> list[Seque
         found = await visit.source.timings(run_ids, str(visit.user_id) if visit.private else None) if run_ids else {}
     except (Unavailable, Busy):
         return ["Per-shape times need the database, which is not answering"] * len(attempts)
-    withheld = "While a problem runs, per-shape times are for their author alone, with `private:True`"
+    withheld = "While a problem runs, per-shape times are for their author's Discord account alone, with `private:True`"
     timings = (found.get(attempt.run_id, ()) for attempt in attempts)
     return [withheld if each is None else each or "This data has no per-shape times for it" for each in timings]
 
@@ -108,14 +108,12 @@ async def _diff(visit: Visit, first: Submission, second: Submission) -> Diff | s
     """The diff, or the reason there is none."""
     try:
         found = await _read_code(visit, [first.code_id, second.code_id])
-        sources = []
-        for submission in (first, second):
-            code = found.get(submission.code_id)
-            if code and code.content is None:
-                return why_withheld(code)
-            if not code or not code.content:
-                return f"This data has no code for submission {submission.id}."
-            sources.append(code.content)
+        if shut := [code for code in found.values() if code.content is None]:
+            # Someone else's first: `private:True` would not get the caller past that.
+            return why_withheld(min(shut, key=lambda code: code.is_own))
+        sources = [code and code.content for code in (found.get(first.code_id), found.get(second.code_id))]
+        if not all(sources):
+            return f"This data has no code for submission {(second if sources[0] else first).id}."
         names = (f"submission-{submission.id}" for submission in (first, second))
         diff: Diff = await visit.services.worker.run("bot.core.diff:unified_diff", *sources, *names)
     except Mistake as limit:

@@ -65,13 +65,8 @@ class _Gpu(_Text):
 
 
 class _User(_Text):
-    def suggest(self, visit: Visit, typed: str) -> Iterator[Suggestion]:
-        directory = visit.snapshot.people
-        for person in _people(visit, typed):
-            name = clip(display_name(person), 40)
-            if directory.has_namesake(person):
-                name += f" · {counted(directory.submissions_of(person), 'submission')} · id {person.id}"
-            yield name, person.id
+    def suggest(self, visit: Visit, typed: str) -> Iterable[Suggestion]:
+        return ((_person_label(visit, person), person.id) for person in _people(visit, typed))
 
 
 class _Users(_Text):
@@ -81,10 +76,9 @@ class _Users(_Text):
         *done, last = (part.strip() for part in typed.split(","))
         for person in _people(visit, last):
             name = display_name(person)
-            is_unclear = (
-                visit.snapshot.people.has_namesake(person) or "," in name or name.isdecimal() or name.lower() == "me"
-            )
-            yield ", ".join((*done, name)), ", ".join((*done, person.id if is_unclear else name))
+            is_unclear = "," in name or name.isdecimal() or name.lower() == "me"
+            value = person.id if is_unclear or visit.snapshot.people.has_namesake(person) else name
+            yield ", ".join((*done, _person_label(visit, person))), ", ".join((*done, value))
 
 
 class _SubmissionId(_Text):
@@ -126,6 +120,13 @@ def _chosen_boards(visit: Visit) -> tuple[Board, ...]:
         typed = str(visit.interaction.namespace.problem or "")[:LONGEST_INPUT]
         return visit.find_results(typed).boards
     return ()
+
+
+def _person_label(visit: Visit, person: Person) -> str:
+    name, directory = clip(display_name(person), 40), visit.snapshot.people
+    if not directory.has_namesake(person):
+        return name
+    return f"{name} · {counted(directory.submissions_of(person), 'submission')} · id {person.id}"
 
 
 def _people(visit: Visit, typed: str) -> list[Person]:

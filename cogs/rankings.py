@@ -129,7 +129,7 @@ async def _progress(request: Progress, visit: Visit) -> Reply:
 @answer.register
 async def _records(request: Records, visit: Visit) -> Reply:
     board = visit.board(request.problem_id, request.gpu)
-    return records(request, board, visit.results(request.problem_id).boards, visit.now)
+    return records(request, board, visit.results(request.problem_id), visit.now)
 
 
 @answer.register

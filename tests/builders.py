@@ -38,6 +38,7 @@ def snapshot_of(sent, problem=PROBLEM, first_id=1):
             0,
             0,
             0,
+            0,
         )
         for secret in (0, 1):
             runs[2 * row + secret] = (

@@ -35,9 +35,10 @@ def parse_moment(typed: str, problem: Problem, now: datetime) -> datetime:
 
     if len(readings) > 1:
         first, second = sorted(readings)
+        form = "%Y-%m-%d %H:%M" if ":" in text else "%Y-%m-%d"
         raise Mistake(
             f'"{plain(typed)}" could be {first.day} {first:%B} or {second.day} {second:%B}. '
-            f"Write `{first:%Y-%m-%d}` or `{second:%Y-%m-%d}`."
+            f"Write `{first:{form}}` or `{second:{form}}`."
         )
     if not readings or (moment := readings.pop()) < EPOCH:
         raise Mistake(f'"{plain(typed)}" is not a moment I can read. Try {EXAMPLES}.')
@@ -53,6 +54,8 @@ def _readings(text: str, now: datetime) -> set[datetime]:
         with suppress(KeyError, OverflowError):
             return {now - float(ago[1]) * _UNITS[ago[2]]}
         return set()
+    if re.search(r"\d[+-]\d\d:", text) and not re.search(r"[ t]\d", text):
+        return set()  # an offset with no time, which Python would take for the time
     if ":" in text:
         with suppress(ValueError, OverflowError):
             moment = datetime.fromisoformat(text.upper())

@@ -72,7 +72,8 @@ class Directory:
         """The one person meant by a user id, a mention, a name or `@name`."""
         typed = typed.strip()
         mention = _MENTION.fullmatch(typed)
-        if person := self.by_id(mention[1] if mention else typed):
+        # Discord sends a suggestion's label, not its value, when a command is pasted or edited.
+        if person := self.by_id(mention[1] if mention else typed.rpartition(" · id ")[2]):
             return person
         if mention:
             raise Mistake("That member has no submissions under their Discord account. Try their board name.")

@@ -8,7 +8,7 @@ import numpy as np
 from bot.core.board import Board, to_attempts
 from bot.core.model import LARGEST_ID, LONGEST_RUN, Problem, Submission, Verdict, from_micros, to_micros
 from bot.core.rows import Names, Rows, between
-from bot.core.rule import is_disqualified, judge
+from bot.core.rule import has_ended, is_disqualified, judge
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +43,10 @@ class Results:
     def people_count(self) -> int:
         return int(np.count_nonzero(self.submissions_by_person))
 
+    @property
+    def last_submission(self) -> datetime:
+        return from_micros(int(self._last.max(initial=0)))
+
     def activity(self, person_index: int) -> Activity | None:
         if not self.submissions_by_person[person_index : person_index + 1].any():
             return None
@@ -66,7 +70,7 @@ class Results:
             self.names.people[row["person"]],
             int(row["code_id"]),
             from_micros(int(row["time"])),
-            done=bool(row["done"]),
+            done=bool(has_ended(found)[0]),
             disqualified=bool(is_disqualified(found)[0]),
             attempts=tuple(sorted(to_attempts(attempts, self.names), key=lambda attempt: attempt.gpu)),
         )
@@ -75,7 +79,7 @@ class Results:
         """Whether something submitted in time may still be running."""
         times = self.submissions["time"]
         recent = (to_micros(now - LONGEST_RUN) < times) & (times <= to_micros(deadline))
-        return bool((recent & ~self.submissions["done"]).any())
+        return bool((recent & ~has_ended(self.submissions)).any())
 
     def _boards(self) -> tuple[Board, ...]:
         """A board for each listed GPU and any other that has results, the one with most people first."""

@@ -26,6 +26,7 @@ SUBMISSION = np.dtype(
         ("ranked", "?"),  # sent for ranking, where KernelBot recorded that
         ("hacked", "?"),
         ("job_hacked", "?"),
+        ("job_failed", "?"),  # it failed or timed out, so `done` will never be set
     ],
     align=True,
 )

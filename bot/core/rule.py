@@ -14,6 +14,11 @@ def is_disqualified(submissions: Rows) -> Mask:
     return marked
 
 
+def has_ended(submissions: Rows) -> Mask:
+    ended: Mask = submissions["done"] | submissions["job_failed"]
+    return ended
+
+
 def judge(submissions: Rows, runs: Rows, origin: Origin) -> Rows:
     """One attempt for each submission and GPU, with its verdict, in submission order.
 
@@ -42,8 +47,8 @@ def judge(submissions: Rows, runs: Rows, origin: Origin) -> Rows:
         Verdict.IMPOSSIBLE: has(scored) & verified,
         Verdict.FAILED: has(~secret & ~passed) & ~has(scored),
         Verdict.SECRET_FAILED: secret_failed,
-        Verdict.UNFINISHED: ~submission["done"],
-        Verdict.PRACTICE: ~ranked,
+        Verdict.UNFINISHED: ~has_ended(submission),
+        Verdict.PRACTICE: ~ranked & submission["done"],
         Verdict.SECRET_MISSING: has(scored),
     }
 

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 
 from wcwidth import wcwidth
@@ -67,6 +69,16 @@ def display_name(person: Person) -> str:
     name = one_line(person.name[:200])
     visible = any(not unicodedata.category(char).startswith(("M", "Z")) for char in name)
     return name if visible else f"user {one_line(person.id)[-6:]}"
+
+
+def distinct_names(people: Sequence[Person]) -> dict[Person, str]:
+    """Namesakes get the end of their id."""
+    uses = Counter(display_name(person).casefold() for person in people)
+    return {
+        person: name if uses[name.casefold()] == 1 else f"{clip(name, 9)} ({one_line(person.id)[-4:]})"
+        for person in people
+        for name in [display_name(person)]
+    }
 
 
 def bold_name(person: Person) -> str:

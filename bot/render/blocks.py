@@ -60,12 +60,17 @@ def snippet(source: bytes, language: str, most_lines: int, room: int) -> str:
 def prose(text: str, room: int) -> tuple[str, bool]:
     """Text that shows as typed, in at most `room` characters, and whether that is all of it."""
     text = re.sub(r"\n\s*\n", "\n\n", text.strip())
-    escaped = "\n".join(plain(line, room * 3) for line in text[: room + 1].split("\n"))
+    escaped = "\n".join(_indented(line, room * 3) for line in text[: room + 1].expandtabs(4).split("\n"))
     if len(text) <= room and length(escaped) <= room:
         return escaped, True
     while length(escaped) >= room:
         escaped = escaped[:-1]
     return escaped.rstrip("\\") + ELLIPSIS, False
+
+
+def _indented(line: str, limit: int) -> str:
+    """Descriptions hold code, and markdown drops ordinary spaces at the start of a line."""
+    return "\u00a0" * (len(line) - len(line.lstrip(" "))) + plain(line, limit)
 
 
 def safe_stem(text: str) -> str:

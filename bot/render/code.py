@@ -11,11 +11,14 @@ from bot.render.numbers import stamp
 from bot.render.reply import Button, File, Reply, room_after, small
 from bot.render.submission import byline, outcome
 
-_MOST_SUBMISSIONS, _MOST_GPUS, _SNIPPET_LINES = 2, 2, 15
+_MOST_SUBMISSIONS, _MOST_GPUS, _SNIPPET_LINES = 2, 4, 15
+_MOST_CONSIDERED = 500
 
 
 def code_file(code: Code, content: bytes, snapshot: Snapshot, now: datetime) -> Reply:
-    submissions = sorted(filter(None, map(snapshot.submission, code.submission_ids[:50])), key=_best_first)
+    submissions = sorted(
+        filter(None, map(snapshot.submission, code.submission_ids[:_MOST_CONSIDERED])), key=_best_first
+    )
     shown = submissions[:_MOST_SUBMISSIONS]
     blocks = [f"### Code id {code.id} · {plain(code.file_name)}"]
     for submission in shown:
@@ -48,7 +51,11 @@ def why_withheld(code: Code) -> str:
         reason = f"opens after its competition ends, {stamp(code.opens_at)} ({stamp(code.opens_at, 'R')})"
     else:
         reason = "is withheld, with no date set for it to open"
-    advice = "It is yours, so you can see it with `private:True`." if code.is_own else "Only its author can see it."
+    advice = (
+        "It is yours, so you can see it with `private:True`."
+        if code.is_own
+        else "Only the Discord account that sent it can see it."
+    )
     return f"Code id {code.id} {reason}. {advice}"
 
 

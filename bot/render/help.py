@@ -12,7 +12,7 @@ _COMMANDS = {
     "Kernels": (
         ("/code 79741", "A kernel's source, by code id, once its competition has ended."),
         ("/submission 80563", "One submission's times, shape by shape. Give an id, or type a name and pick."),
-        ("/compare 80457 80506", "What changed between two submissions, in speed and in code."),
+        ("/compare 80457 80506", "What changed between two submissions, in speed and in code. Pick them the same way."),
     ),
     "Problems": (
         ("/problems", "Every problem, running ones first."),

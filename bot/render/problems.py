@@ -9,7 +9,7 @@ from bot.core.model import Origin, Problem, short_key
 from bot.core.requests import DESCRIPTION, REFERENCE, About, ProblemFile, Problems, Top
 from bot.core.results import Results
 from bot.core.shapes import parse_spec
-from bot.core.text import bold_name, counted, plain
+from bot.core.text import ELLIPSIS, bold_name, counted, plain
 from bot.render.blocks import language_of, prose, safe_stem, snippet, table
 from bot.render.numbers import Unit, stamp, time_text
 from bot.render.phrases import deadline_text, problem_name
@@ -43,6 +43,8 @@ def problem_list(request: Problems, problems: Sequence[Problem], now: datetime) 
 def about(results: Results, now: datetime) -> Reply:
     problem = results.problem
     description, is_whole = prose(problem.description, 1200)
+    shapes = _shapes(problem)
+    is_whole = is_whole and ELLIPSIS not in shapes
     scoring = _SCORING.get(problem.ranking_by or "")
     blocks = [
         f"### {problem_name(problem)}",
@@ -51,7 +53,7 @@ def about(results: Results, now: datetime) -> Reply:
         f"\n**Scored by** {scoring}; lower is better."
         if scoring
         else "\n**Scored by** time; this data does not say how shapes are combined.",
-        _shapes(problem),
+        shapes,
         "\n**Leaders**" if results.boards else "",
         *map(_leader, results.boards[:_MOST_GPUS]),
     ]
@@ -69,7 +71,8 @@ def about(results: Results, now: datetime) -> Reply:
 
 
 def description_file(problem: Problem) -> Reply:
-    file = File(f"{problem.id}-description.txt", problem.description.encode())
+    shapes = ["\nBenchmark shapes:", *problem.shapes] if problem.shapes else []
+    file = File(f"{problem.id}-description.txt", "\n".join((problem.description, *shapes)).encode())
     return Reply([f"### Description · {problem_name(problem)}"], files=[file])
 
 
@@ -112,7 +115,7 @@ def _shapes(problem: Problem) -> str:
         for shape in problem.shapes[:_MOST_SHAPES]
     ]
     if more := len(problem.shapes) - len(lines):
-        lines.append(f"- and {more} more")
+        lines.append(f"- {ELLIPSIS}and {more} more")
     return "\n".join(("\n**Benchmark shapes**", *lines))
 
 

@@ -1,13 +1,13 @@
 """/progress"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from bot.core.board import Board
 from bot.core.history import lead_changes
 from bot.core.model import FAILURES, Attempt, Origin, Person
 from bot.core.requests import Compare, Progress, ShowSubmission
-from bot.core.text import bold_name, counted, display_name, plain
+from bot.core.text import counted, display_name, distinct_names, plain
 from bot.render.blocks import table
 from bot.render.charts.specs import Series, Timeline, fallback_name, points
 from bot.render.numbers import Unit, date_column, gain, stamp, time_text, times
@@ -36,7 +36,7 @@ def progress(request: Progress, board: Board, boards: Sequence[Board], people: S
         _bests_table(board, steps, Unit.fitting(bests[-1].score)) if bests else "",
         small("Personal bests, newest first; dates in UTC" if bests else "", LATE_KEY if late else ""),
         _rivals_table(board, people) if people[1:] else "",
-        _who_led(leads),
+        _who_led(leads, distinct_names(people)),
     ]
     entered = [other for other in boards if other is board or other.has_entered(person)]
     return Reply(
@@ -87,18 +87,19 @@ def _bests_table(board: Board, steps: Sequence[tuple[Attempt | None, Attempt]], 
 
 
 def _rivals_table(board: Board, people: Sequence[Person]) -> str:
+    names = distinct_names(people)
     places = {person: board.ranking().place_of(person) for person in people}
     ranked = sorted(filter(None, places.values()), key=lambda place: place.rank)
     unit = Unit.fitting(ranked[0].attempt.score if ranked else 1)
-    rows = [(str(p.rank), unit.number(p.attempt.score), display_name(p.attempt.person)) for p in ranked]
-    rows += [("–", "–", display_name(person)) for person, place in places.items() if place is None]
+    rows = [(str(p.rank), unit.number(p.attempt.score), names[p.attempt.person]) for p in ranked]
+    rows += [("–", "–", names[person]) for person, place in places.items() if place is None]
     return table(("#", unit.name, "Name"), rows)
 
 
-def _who_led(leads: Sequence[Attempt]) -> str:
+def _who_led(leads: Sequence[Attempt], names: Mapping[Person, str]) -> str:
     if not leads:
         return ""
-    shown = [f"{bold_name(lead.person)} from {stamp(lead.time, 'd')}" for lead in leads[-_MOST_LEAD_CHANGES:]]
+    shown = [f"**{plain(names[lead.person])}** from {stamp(lead.time, 'd')}" for lead in leads[-_MOST_LEAD_CHANGES:]]
     earlier = [f"{len(leads) - len(shown)} earlier"] if len(shown) < len(leads) else []
     return f"Who led: {' → '.join(earlier + shown)}"
 
@@ -113,11 +114,11 @@ def _step(board: Board, before: Attempt | None, best: Attempt) -> Option:
 
 def _chart(board: Board, people: Sequence[Person], leads: Sequence[Attempt]) -> Timeline | None:
     series = []
-    for person in people:
+    for person, name in distinct_names(people).items():
         attempts = board.attempts_of(person)
         series.append(
             Series(
-                display_name(person),
+                name,
                 fallback_name(person),
                 dots=points(attempt for attempt in attempts if attempt.counts),
                 steps=points(board.bests_of(person)),

@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 
 from bot.core.board import Board
 from bot.core.history import Reign, lead_changes, reigns, time_in_first
-from bot.core.model import Attempt, Person
+from bot.core.model import Attempt, Origin, Person
 from bot.core.requests import Records, ShowSubmission
-from bot.core.text import bold_name, counted, display_name
+from bot.core.results import Results
+from bot.core.text import bold_name, counted, display_name, distinct_names
 from bot.render.blocks import table
 from bot.render.charts.specs import MOST_SERIES, Series, Timeline, fallback_name, points
 from bot.render.numbers import Unit, date_column, gain, long_duration, short_duration, time_text
@@ -18,15 +19,17 @@ from bot.render.reply import Menu, Option, Page, Reply, gpu_menu, small
 PAGE_SIZE = 15
 
 
-def records(request: Records, board: Board, boards: Sequence[Board], now: datetime) -> Reply:
+def records(request: Records, board: Board, results: Results, now: datetime) -> Reply:
     heading = f"### Records · {board_name(board)}"
-    other_gpus = gpu_menu(boards, board, lambda other: Records(request.problem_id, other.key))
+    other_gpus = gpu_menu(results.boards, board, lambda other: Records(request.problem_id, other.key))
     history = board.records()
     if not history:
         return Reply([heading, "No record has been set here yet."], [other_gpus])
 
     # Counted past the deadline, the last holder would always come out longest.
-    end = min(now, board.problem.deadline or now)
+    # Imported data says nothing of the time since it was published.
+    known_until = results.last_submission if board.problem.origin is Origin.IMPORTED else now
+    end = min(known_until, board.problem.deadline or now)
     holders = time_in_first(history, end)
     page = Page.of(request.page, len(history), PAGE_SIZE)
     shown = reigns(history)[::-1][page.start : page.stop]
@@ -35,7 +38,7 @@ def records(request: Records, board: Board, boards: Sequence[Board], now: dateti
         heading,
         f"{counted(len(history), 'record')} by {counted(people, 'person', 'people')} · "
         f"now **{time_text(history[-1].score)}** by {bold_name(history[-1].person)}",
-        _longest(holders, to_deadline=end < now),
+        _longest(holders, to_deadline=end == board.problem.deadline),
         _table(board, shown, Unit.fitting(history[-1].score)),
         small(
             "Newest first; dates in UTC",
@@ -52,7 +55,7 @@ def records(request: Records, board: Board, boards: Sequence[Board], now: dateti
             other_gpus,
             Menu("Open a record…", rows, opens=True),
         ],
-        chart=_chart(board, history, [person for person, _ in holders]),
+        chart=_chart(board, history, [person for person, _ in holders], end),
     )
 
 
@@ -79,11 +82,12 @@ def _table(board: Board, shown: Sequence[Reign], unit: Unit) -> str:
     return table((unit.name, "Cut", year, "Stood", "", "Name"), rows)
 
 
-def _chart(board: Board, history: Sequence[Attempt], longest_first: Sequence[Person]) -> Timeline:
+def _chart(board: Board, history: Sequence[Attempt], longest_first: Sequence[Person], end: datetime) -> Timeline:
     everyone = list(dict.fromkeys((history[-1].person, *longest_first, *(record.person for record in history))))
     named = everyone if len(everyone) <= MOST_SERIES else everyone[: MOST_SERIES - 1]
+    names = distinct_names(named)
     series = [
-        Series(display_name(person), fallback_name(person), points(r for r in history if r.person == person))
+        Series(names[person], fallback_name(person), points(r for r in history if r.person == person))
         for person in named
     ]
     if others := points(record for record in history if record.person not in named):
@@ -98,4 +102,5 @@ def _chart(board: Board, history: Sequence[Attempt], longest_first: Sequence[Per
         record=points(history),
         leads=tuple((lead.time.timestamp(), index_of.get(lead.person, len(named))) for lead in lead_changes(history)),
         deadline=board.problem.deadline,
+        until=end.replace(minute=0, second=0, microsecond=0),  # so that the cached chart lasts an hour
     )

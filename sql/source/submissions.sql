@@ -10,7 +10,11 @@ SELECT user_id,
            || int4send((done IS TRUE)::int
                        + 2 * (mode_category IS NOT DISTINCT FROM 'leaderboard')::int
                        + 4 * (status IS NOT DISTINCT FROM 'hacked')::int
-                       + 8 * job_hacked::int),
+                       + 8 * job_hacked::int
+                       + 16 * (done IS NOT TRUE AND coalesce(
+                           (SELECT job.status IN ('failed', 'timed_out')
+                            FROM leaderboard.submission_job_status AS job
+                            WHERE job.submission_id = submission.id), false))::int),
            ''
        ) AS packed
 FROM (

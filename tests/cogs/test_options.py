@@ -97,3 +97,12 @@ async def test_awkward_names_break_neither_table_nor_chart(world, chat):
     for first, rivals in (("100000", "100002,100003,100004,100007"), ("100007", "")):
         assert list((await chat.slash("progress", user=first, problem="595", vs=rivals)).files) == ["chart.png"]
     assert len(await chat.suggest("profile", "user", user="")) == len(awkward)
+
+
+async def test_namesakes_are_told_apart_as_rivals_and_by_a_pasted_label(world, chat):
+    await world.problem()
+    for user_id, micros in [("1111", 20), ("2222", 10)]:
+        await world.submit(await world.person(user_id, "sam"), micros)
+    (label, _), _ = await chat.suggest("progress", "vs", vs="sam")
+    reply = await chat.slash("progress", user="2222", problem="595", vs=label)
+    assert [line.split(maxsplit=2)[2] for line in tables(reply)[1][1:]] == ["sam (2222)", "sam (1111)"]

@@ -43,7 +43,9 @@ async def test_problem_with_its_files(world, chat):
     assert "- B200: **ada**, 10.000 µs" in reply.text
     assert (await chat.press(reply, "Reference")).files == {"595-reference.py": b"REF = 1"}
     assert (await chat.press(reply, "CUDA")).files == {"595-cuda.cu": b"int x;"}
-    assert (await chat.press(reply, "Full description")).files == {"595-description.txt": description.encode()}
+    assert (await chat.press(reply, "Full description")).files == {
+        "595-description.txt": f"{description}\n\nBenchmark shapes:\nm: 7168".encode()
+    }
 
 
 @pytest.mark.parametrize(
@@ -126,3 +128,10 @@ async def test_help_has_an_example_of_every_command(chat):
     reply = await chat.slash("help")
     assert [command["name"] for command in chat.commands if f"`/{command['name']}" not in reply.text] == []
     assert "ties share a rank" in reply.text
+
+
+async def test_a_description_keeps_its_indentation_and_a_long_shape_can_be_had_whole(world, chat):
+    await world.problem(description="def f():\n    return 1", benchmarks=[{"k": [7168] * 40, "n": 5}])
+    reply = await chat.slash("problem", problem="595")
+    assert "\n" + "\u00a0" * 4 + "return 1" in reply.text
+    assert (await chat.press(reply, "Full description")).files["595-description.txt"].endswith(b"7168]; n: 5")

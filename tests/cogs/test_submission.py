@@ -56,7 +56,7 @@ async def test_shapes_of_a_running_problem_are_for_the_author_in_private(world, 
     for options in ({}, {"by": IDS["bob"], "private": True}):
         reply = await chat.slash("submission", id=submission, **options)
         assert "15.000 µs" in reply.text
-        assert "for their author alone" in reply.text
+        assert "for their author's Discord account alone" in reply.text
         assert not tables(reply)
     assert len(rows(await chat.slash("submission", id=submission, private=True))) == 3
 
@@ -123,3 +123,26 @@ async def test_bad_ids_name_the_cause(world, chat):
     assert "is not a submission id" in (await chat.slash("submission", id="²")).text
     assert "No submission has the submission id 9999" in (await chat.slash("submission", id="9" * 30)).text
     assert "the same submission twice" in (await chat.slash("compare", first=1, second=1)).text
+
+
+async def test_a_job_that_gave_up_is_not_still_running(world, chat):
+    await world.problem()
+    await world.set_job(await world.submit("bob", 10, runs=PUBLIC[:1], done=False, at=datetime.now(UTC)), "timed_out")
+    assert "not count: it failed" in (await chat.slash("submission", id=1)).text
+
+
+async def test_compare_does_not_advise_private_where_that_cannot_help(world, chat):
+    await world.problem(deadline=FUTURE)
+    await world.submit("ada", 15)
+    await world.submit("bob", 14)
+    assert "No diff. Code id 2 opens after" in (await chat.slash("compare", first=1, second=2)).text
+
+
+async def test_code_names_its_best_submission_on_every_gpu(world, chat):
+    await world.problem(gpus=("A100", "B200", "H100", "L4"))
+    for _ in range(55):
+        await world.submit("bob", None, runs=PUBLIC[:1], code="same")
+    ranked = await world.submit("bob", 10, code="same")
+    for gpu in ("A100", "H100", "L4"):
+        await world.runs(ranked, 20, gpu=gpu)
+    assert (await chat.slash("code", id=1)).text.count("ranks **#1**") == 4

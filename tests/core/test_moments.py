@@ -40,6 +40,8 @@ def test_reads(typed, expected):
     ("typed", "cause"),
     [
         ("03/04/2025", "Write `2025-03-04` or `2025-04-03`"),
+        ("03/04/2025 18:30", "Write `2025-03-04 18:30` or"),
+        ("2025-11-20+05:00", "not a moment"),
         ("01-02-03", "not a moment"),
         ("2025-02-30", "not a moment"),
         ("3 months ago", "not a moment"),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from bot.render.charts import speed_ups, style, timeline
-from bot.render.charts.scales import DAY, ScoreScale, time_window
+from bot.render.charts.scales import DAY, ScoreScale, time_window, without_stragglers
 from bot.render.charts.specs import Bar, Series, SpeedUps, Timeline
 from tests.render.test_limits import pieces, scores
 
@@ -44,14 +44,24 @@ def test_any_speed_ups_are_drawn(name, ratios):
 
 
 def test_one_slow_first_attempt_is_left_off_the_axis():
-    scale = ScoreScale.around([5000, 24, 22, 21, 20], [])
+    scale = ScoreScale.around([[5000, 24, 20]], [])
     assert (scale.low < 20, 24 < scale.high < 25, scale.is_log) == (True, True, False)
 
 
 def test_a_wide_range_gets_a_log_axis_and_one_point_gets_room():
-    assert ScoreScale.around([400, 200, 100, 50, 20], []).is_log
-    scale = ScoreScale.around([20], [])
+    assert ScoreScale.around([[400, 200, 100, 50, 20]], []).is_log
+    scale = ScoreScale.around([[20]], [])
     assert scale.low < 20 < scale.high
+
+
+def test_a_slower_rival_is_not_taken_for_an_outlier():
+    assert ScoreScale.around([[200, 150, 120, 100], range(19, 59)], []).high > 200
+
+
+def test_one_much_later_attempt_is_left_off_the_axis():
+    week = [number * DAY for number in range(7)]
+    assert without_stragglers([*week, 300 * DAY]) == week
+    assert without_stragglers([*week, 12 * DAY]) == [*week, 12 * DAY]
 
 
 def test_a_far_deadline_does_not_squeeze_the_attempts():

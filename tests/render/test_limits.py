@@ -68,7 +68,7 @@ def every_reply(names, words, times):
     moment = requests.Top(problem.id, board.key, at=10**16, page=1)
     yield 1, top.top(moment, board, results.boards, now, people[1], people[2])
     yield 2, progress.progress(requests.Progress(problem.id, board.key, "p"), board, results.boards, people[:5])
-    yield 1, records.records(requests.Records(problem.id, board.key), board, results.boards, now)
+    yield 1, records.records(requests.Records(problem.id, board.key), board, results, now)
     yield 1, profile.profile(requests.Profile("p"), snapshot, people[0])
     yield 0, problems.problem_list(requests.Problems(), [replace(problem, id=n) for n in range(30)], now)
     yield 0, problems.about(results, now)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 HOUR, DAY = 3600.0, 86400.0
-_OUTLIER = 3  # times slower than the bulk
+_OUTLIER = 3  # times as slow, or as late, as the bulk
 _LOG_FROM = 2.8  # ratio of the slowest time shown to the fastest
 
 
@@ -16,12 +16,12 @@ class ScoreScale:
     is_log: bool
 
     @classmethod
-    def around(cls, scores: Sequence[float], record: Sequence[float]) -> "ScoreScale":
-        """Leaves out the slowest few if they are far from the rest. The record can only lower the bottom."""
-        ordered = sorted(scores or record or [1.0])
-        bulk = ordered[-1 - max(len(ordered) // 10, 1)] if len(ordered) > 3 else ordered[-1]
-        high = max(score for score in ordered if score <= bulk * _OUTLIER)
-        low = min([ordered[0], *record])
+    def around(cls, groups: Sequence[Sequence[float]], record: Sequence[float]) -> "ScoreScale":
+        """Leaves out each group's slowest few if they are far from its rest. The record only lowers the bottom."""
+        ordered = [sorted(group) for group in groups if group] or [sorted(record or [1.0])]
+        is_pair = sum(map(len, ordered)) <= 2
+        high = max(group[-1] if is_pair else _slowest_to_show(group) for group in ordered)
+        low = min([*(group[0] for group in ordered), *record])
         # No float can span more, and no reader could use it.
         high = min(high, 1e12)
         low = min(low, high)
@@ -40,6 +40,24 @@ class ScoreScale:
             if len(ticks) <= 7:
                 break
         return ticks[:: math.ceil(len(ticks) / 7) or 1]
+
+
+def _slowest_to_show(ordered: Sequence[float]) -> float:
+    bulk = ordered[max(len(ordered) - 1 - _few(ordered), 0)]
+    return max(score for score in ordered if score <= bulk * _OUTLIER)
+
+
+def _few(values: Sequence[float]) -> int:
+    return max(len(values) // 10, 1)
+
+
+def without_stragglers(moments: Sequence[float]) -> list[float]:
+    """Less the last few, if they came so long after the rest that the rest would be a sliver."""
+    ordered = sorted(moments)
+    if len(ordered) < 4:
+        return ordered
+    bulk = ordered[-1 - _few(ordered)]
+    return [moment for moment in ordered if moment - bulk <= _OUTLIER * max(bulk - ordered[0], DAY)]
 
 
 def time_window(moments: Sequence[float], deadline: float | None) -> tuple[float, float]:

@@ -45,6 +45,7 @@ class Timeline(Chart):
     record: Points
     leads: tuple[tuple[float, int], ...]  # from when, and which series
     deadline: datetime | None
+    until: datetime | None = None  # for a chart of the record alone: how long the last one has stood
 
 
 @dataclass(frozen=True)

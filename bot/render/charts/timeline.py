@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator
 
 from bot.core.text import width
 from bot.render.charts import style
-from bot.render.charts.scales import DAY, ScoreScale, time_window
+from bot.render.charts.scales import DAY, ScoreScale, time_window, without_stragglers
 from bot.render.charts.specs import Points, Series, Timeline
 from bot.render.numbers import Unit
 
@@ -20,11 +20,16 @@ _LEGEND_COLUMNS, _LEGEND_CHARACTERS, _LEGEND_ROW = 3, 64, 0.32
 
 def draw(chart: Timeline) -> bytes:
     moments = [time for each in chart.series for time in (*(time for time, _ in each.dots), *each.failures)]
+    groups = [[score for _, score in each.dots] for each in chart.series]
+    scores = [score for group in groups for score in group]
     deadline = chart.deadline.timestamp() if chart.deadline else None
-    start, end = time_window(moments, deadline)
+    if chart.until:
+        groups, spanned = [scores], [*moments, max(*moments, chart.until.timestamp())]
+    else:
+        spanned = without_stragglers(moments)
+    start, end = time_window(spanned, deadline)
     record = _within(chart.record, start, end)
-    scores = [score for each in chart.series for _, score in each.dots]
-    scale = ScoreScale.around(scores, [score for _, score in record])
+    scale = ScoreScale.around(groups, [score for _, score in record])
     unit = Unit.fitting(min(scores, default=scale.high))
     factor = 10.0**unit.exponent
 
@@ -41,7 +46,7 @@ def draw(chart: Timeline) -> bytes:
         for index, series in enumerate(chart.series)
         for entry in _series(axes, series, index, end, scale, factor, is_alone=is_alone)
     ]
-    is_backdrop = any(each.steps or each.failures for each in chart.series)
+    is_backdrop = chart.until is None
     record_line = _steps(axes, record, end, factor, color=style.TEXT, lw=1.6, ls="--" if is_backdrop else "-", zorder=2)
     if record and is_backdrop:
         legend.append((record_line, "record"))
@@ -50,6 +55,8 @@ def draw(chart: Timeline) -> bytes:
     if slowest := max((score for score in scores if score > scale.high), default=None):
         its_unit = Unit.fitting(slowest)
         legend.append((_symbol("^", style.MUTED), f"up to {its_unit.number(slowest, 3)} {its_unit.name}"))
+    if max(moments) > end:
+        legend.append((_symbol(">", style.MUTED), f"until {datetime.fromtimestamp(max(moments), UTC):%Y-%m-%d}"))
     _lay_out(axes, legend)
     return style.png(figure)
 
@@ -69,12 +76,15 @@ def _series(
                         color=colour, alpha=alpha, zorder=4)  # fmt: skip
     line = _steps(axes, series.steps, end, factor, color=colour, lw=2.6, zorder=3)
 
-    # Along the edges: too slow to show at the top, failed at the bottom.
+    # Along the edges: too late to show on the right, too slow at the top, failed at the bottom.
+    if later := [score for time, score in shown if time > end]:
+        axes.plot([end] * len(later), later, ls="", marker=">", ms=9, mew=0, color=colour, clip_on=False, zorder=5)
     slow = [time for time, score in series.dots if score > scale.high]
     for times, height, edge_marker in ((slow, 0.975, "^"), (list(series.failures), 0.025, "x")):
         if times:
             edge_colour = style.VERMILION if is_alone and edge_marker == "x" else colour
-            axes.plot(times, [height] * len(times), ls="", marker=edge_marker, ms=7, mew=1.8, color=edge_colour,
+            visible = [min(time, end) for time in times]
+            axes.plot(visible, [height] * len(times), ls="", marker=edge_marker, ms=7, mew=1.8, color=edge_colour,
                       transform=axes.get_xaxis_transform(), zorder=5)  # fmt: skip
 
     name = style.drawable(series.name, 16, series.fallback_name)
@@ -84,7 +94,7 @@ def _series(
 
 
 def _steps(axes: Axes, points: Points, end: float, factor: float, **look: object) -> Line2D:
-    carried = [*points, *((end, score) for _, score in points[-1:])]
+    carried = [*((min(time, end), score) for time, score in points), *((end, score) for _, score in points[-1:])]
     line = Line2D([time for time, _ in carried], [score * factor for _, score in carried], drawstyle="steps-post")
     line.update(dict(look))
     return axes.add_line(line)
@@ -97,7 +107,7 @@ def _within(record: Points, start: float, end: float) -> Points:
 
 def _leads(axes: Axes, leads: Sequence[tuple[float, int]], end: float) -> None:
     """A band under the plot, in the colour of whoever led."""
-    if not leads:
+    if not (leads := [lead for lead in leads if lead[0] < end]):
         return
     ends = [*(time for time, _ in leads[1:]), end]
     spans = [(time, until - time) for (time, _), until in zip(leads, ends, strict=True)]
