@@ -1,8 +1,12 @@
 """`kernelrank import` and `kernelrank export`."""
 
+import asyncio
+import threading
 from collections import Counter
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from concurrent.futures import Future
 from contextlib import AsyncExitStack, aclosing
+from functools import partial
 from pathlib import Path
 
 import asyncpg
@@ -16,7 +20,7 @@ from bot.core.model import Origin
 from bot.core.text import counted
 from bot.dataset.exporter import check_destination, flat_writer
 from bot.dataset.importer import Tally, import_file
-from bot.dataset.parquet import DatasetFile
+from bot.dataset.parquet import GENERATED, DatasetFile
 from bot.dataset.sources import find_files
 from bot.dataset.target import check_format
 from bot.db import local
@@ -40,7 +44,7 @@ async def import_sources(settings: Settings, sources: Sequence[str], into: str |
         async with connect(url, setting) as connection:
             await check_format(connection)
 
-        paths, failures = find_files(sources, print), 0
+        paths, failures = await _interruptibly(partial(find_files, sources, print)), 0
         for path in paths:
             try:
                 file = DatasetFile(path)
@@ -59,6 +63,21 @@ async def import_sources(settings: Settings, sources: Sequence[str], into: str |
     return not failures
 
 
+async def _interruptibly(find: Callable[[], list[Path]]) -> list[Path]:
+    """In a daemon thread: a download cannot be cancelled, and Ctrl-C must not wait for gigabytes."""
+    outcome: Future[list[Path]] = Future()
+
+    def run() -> None:
+        outcome.set_running_or_notify_cancel()
+        try:
+            outcome.set_result(find())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(outcome)
+
+
 def _report(file: DatasetFile, tally: Tally | None) -> str:
     if tally is None:
         return f"{file.name}: already imported, so nothing changed."
@@ -66,10 +85,13 @@ def _report(file: DatasetFile, tally: Tally | None) -> str:
     def listed(counts: Counter[str], verb: str) -> list[str]:
         return [f"  {verb} {what}: {count:,}" for what, count in counts.items() if count]
 
-    heading = f"{file.name}: {counted(file.row_count, 'row')} in the {file.layout} layout"
-    return "\n".join(
-        (heading, *listed(tally.loaded, "loaded"), *(listed(tally.skipped, "skipped") or ["  skipped nothing"]))
-    )
+    lines = [
+        f"{file.name}: {counted(file.row_count, 'row')} in the {file.layout} layout",
+        *(f"  replaced what {name} gave before" for name in tally.replaced),
+        *listed(tally.loaded, "loaded"),
+        *(listed(tally.skipped, "skipped") or ["  skipped nothing"]),
+    ]
+    return "\n".join(lines)
 
 
 async def export_problems(settings: Settings, typed: Sequence[str], out: Path) -> None:
@@ -93,16 +115,20 @@ async def export_problems(settings: Settings, typed: Sequence[str], out: Path) -
                     f"Problem {problem.id} runs until {problem.deadline:%Y-%m-%d %H:%M} UTC, so its code is not open. "
                     "Export it after that; `/export` gives its results without code now."
                 )
-            rows += export_rows(mirror.snapshot.results[problem.id], await source.file_names(problem.id) or {})
+            if (file_names := await source.file_names(problem.id)) is None:
+                raise SetupError(f'No problem matches "{problem.id}".')
+            rows += export_rows(mirror.snapshot.results[problem.id], file_names)
 
-        label = as_terminal_text(" ".join(origin_labels({problem.origin for problem in problems})))
-        withheld = 0
-        with flat_writer(out, label or "KernelBot") as write, tqdm(total=len(rows), unit=" rows") as progress:
+        origins = {origin for problem in problems for origin in problem.origins}
+        label = as_terminal_text(" ".join(origin_labels(origins)))
+        metadata = {"source": label or "KernelBot", GENERATED: str(Origin.DEMO in origins).lower()}
+        written = withheld = 0
+        with flat_writer(out, metadata) as write, tqdm(total=len(rows), unit=" rows") as progress:
             async for row, code in _with_code(source, rows):
                 write(row, code or None)
-                withheld += code is None
+                written, withheld = written + 1, withheld + (code is None)
                 progress.update()
-    print(f"Wrote {counted(len(rows), 'row')} to {out}. Code withheld and left null: {counted(withheld, 'row')}.")
+    print(f"Wrote {counted(written, 'row')} to {out}. Code withheld and left null: {counted(withheld, 'row')}.")
     if label:
         print(label)
 

@@ -75,7 +75,10 @@ class Watch(commands.Cog):
     ) -> None:
         async def work(visit: Visit) -> Reply:
             owner_id, store = _managed_owner(interaction), await visit.services.state.require()
-            problem_id = visit.find_results(problem).problem.id if problem else None
+            problem_id = None
+            if problem:
+                # A number is not looked up, so that a subscription can outlive its problem and still be removed.
+                problem_id = int(problem) if problem.isdecimal() else visit.find_results(problem).problem.id
 
             def is_meant(each: Subscription) -> bool:
                 is_there = (

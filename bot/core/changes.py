@@ -65,14 +65,21 @@ class Changes:
 
 def changes(before: Standings, after: Standings, top: int) -> Changes:
     """A faster time that is no record and moves nobody is no change."""
-    held = before.seats[0] if before.seats else None
-    broken = [seat for seat in after.records or after.seats[:1] if held is None or seat.score < held.score]
+    gone = {seat.user_id: seat for seat in before.seats if after.score_of(seat.user_id) > seat.score}
+    held = next((seat for seat in before.seats if seat.user_id not in gone), None)
+
+    def is_new(record: Seat) -> bool:
+        # Removing a result uncovers its author's earlier ones.
+        is_uncovered = record.user_id in gone and record.submission_id < gone[record.user_id].submission_id
+        return not is_uncovered and (held is None or record.score < held.score)
+
+    broken = list(filter(is_new, after.records or after.seats[:1]))
     records = list(zip(broken, [held, *broken], strict=False))
 
     def places(standings: Standings) -> set[tuple[str, int]]:
         return {(seat.user_id, seat.rank) for seat in standings.followed(top)}
 
-    removals = [seat for seat in before.followed(top) if after.score_of(seat.user_id) > seat.score]
+    removals = [seat for seat in before.followed(top) if seat.user_id in gone]
     climbs, promotions = [], []
     for seat in after.followed(top) if places(before) != places(after) else ():
         was = before.seat_of(seat.user_id)

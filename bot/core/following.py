@@ -1,7 +1,7 @@
 """What to tell a subscription about a problem, given what it was last told.
 
 A bookmark is stored as JSON, so its shape changes only with a migration:
-  a channel's:  {"history": str, "phase": int, "boards": {gpu: [Seat, …]}}
+  a channel's:  {"history": str, "deadline": str, "phase": int, "boards": {gpu: [Seat, …]}}
   a person's:   {"history": str, "user_id": str, "boards": {gpu: [rank, score, quiet until, in epoch seconds]}}
 """
 
@@ -83,7 +83,12 @@ class Situation:
     def bookmark(self) -> Bookmark:
         """That of a channel which has been told everything."""
         boards = {gpu: [list(seat) for seat in standings.seats] for gpu, standings in self._standings.items()}
-        return {"history": self._history, "phase": self.phase.value, "boards": boards}
+        return {
+            "history": self._history,
+            "deadline": str(self.problem.deadline),
+            "phase": self.phase.value,
+            "boards": boards,
+        }
 
     def concerns(self, subscription: Subscription, seen: Bookmark | None) -> bool:
         """Following every running problem lasts until its final standings are out."""
@@ -97,11 +102,14 @@ class Situation:
         """The changes on each board, and a phase that has begun."""
         if seen is None and self.problem.origin is Origin.LIVE:
             # A problem that appeared after the subscription, perhaps while the bot was down.
+            if self.phase is Phase.FINAL:
+                return [], Phase.FINAL
             before = {board.gpu: Standings.of(board.ranking(subscription.since)) for board in self.results.boards}
             phase = Phase.OPEN
         elif seen is not None and seen["history"] == self._history:
             before = {gpu: Standings([Seat(*seat) for seat in seats]) for gpu, seats in seen["boards"].items()}
-            phase = seen["phase"]
+            has_moved = seen["deadline"] != str(self.problem.deadline) and self.problem.is_running(self.now)
+            phase = Phase.OPEN if has_moved else seen["phase"]
         else:
             return [], None
         found = [

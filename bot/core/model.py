@@ -72,6 +72,12 @@ class Problem:
     templates: tuple[str, ...] = ()
     origin: Origin = Origin.LIVE
     revision: str = ""  # changes whenever an import or the demo rewrites the problem's history
+    is_generated: bool = False  # the demo, or an export of it that was imported
+
+    @property
+    def origins(self) -> set[Origin]:
+        """What its replies must say of their data."""
+        return {self.origin, Origin.DEMO} if self.is_generated else {self.origin}
 
     def is_running(self, now: datetime) -> bool:
         return self.deadline is not None and now <= self.deadline

@@ -23,7 +23,7 @@ class Snapshot:
 
     @property
     def origins(self) -> set[Origin]:
-        return {results.problem.origin for results in self.results.values()}
+        return {origin for results in self.results.values() for origin in results.problem.origins}
 
     def boards(self) -> Iterator[Board]:
         for results in self.results.values():

@@ -33,11 +33,11 @@ def check_destination(path: Path) -> None:
 
 
 @contextmanager
-def flat_writer(path: Path, label: str) -> Iterator[Write]:
-    """`label` says where the data is from, in a Parquet file's metadata."""
+def flat_writer(path: Path, metadata: dict[str, str]) -> Iterator[Write]:
+    """Only a Parquet file has room for `metadata`."""
     unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        with _WRITERS[path.suffix.lower()](unfinished, label) as write:
+        with _WRITERS[path.suffix.lower()](unfinished, metadata) as write:
             yield lambda row, code: write(row._asdict() | {"code": None if code is None else _as_text(code)})
         unfinished.replace(path)
     except OSError as error:
@@ -56,7 +56,7 @@ def _as_text(code: bytes) -> str:
 
 
 @contextmanager
-def _parquet(path: Path, label: str) -> Iterator[Callable[[dict[str, Any]], None]]:
+def _parquet(path: Path, metadata: dict[str, str]) -> Iterator[Callable[[dict[str, Any]], None]]:
     rows: list[dict[str, Any]] = []
     size = 0
 
@@ -69,14 +69,14 @@ def _parquet(path: Path, label: str) -> Iterator[Callable[[dict[str, Any]], None
             rows.clear()
             size = 0
 
-    with pq.ParquetWriter(path, SCHEMA.with_metadata({"source": label}), compression="zstd") as writer:
+    with pq.ParquetWriter(path, SCHEMA.with_metadata(metadata), compression="zstd") as writer:
         yield write
         if rows:
             writer.write_table(pa.Table.from_pylist(rows, SCHEMA))
 
 
 @contextmanager
-def _json_lines(path: Path, _label: str) -> Iterator[Callable[[dict[str, Any]], None]]:
+def _json_lines(path: Path, _metadata: dict[str, str]) -> Iterator[Callable[[dict[str, Any]], None]]:
     with path.open("w", encoding="utf-8") as file:
         yield lambda row: print(json.dumps(row, default=lambda time: time.isoformat()), file=file)
 

@@ -1,8 +1,10 @@
 """Imports one file, in one transaction: it lands whole or not at all."""
 
 import asyncio
+import hashlib
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -26,6 +28,7 @@ T = TypeVar("T")
 class Tally:
     loaded: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
+    replaced: list[str] = field(default_factory=list)
 
 
 async def import_file(connection: "asyncpg.Connection[Any]", file: DatasetFile) -> Tally | None:
@@ -35,15 +38,24 @@ async def import_file(connection: "asyncpg.Connection[Any]", file: DatasetFile) 
     if not await check_format(connection):
         await connection.execute(sql.load("schema/kernelbot"))
         await connection.execute(_query("create"))
-    if await connection.fetchval(_query("is_imported"), file.name, sha256):
+    earlier = await connection.fetch(_query("files"))
+    if any((other["name"], other["sha256"]) == (file.name, sha256) for other in earlier):
         await connection.execute("ROLLBACK")
         return None
+    if file.is_generated and not all(other["generated"] for other in earlier):
+        raise SetupError("It is generated demo data, which is never mixed with real results. Use --into.")
 
     tally = Tally()
-    file_id = await connection.fetchval(_query("register_file"), file.name, sha256, file.layout, file.row_count)
-    await connection.execute(_query("note_affected"), file_id)
-    await connection.execute(_query("forget_file"), file_id)
+    for other in earlier:
+        if other["name"] == file.name or (other["generated"] and not file.is_generated):
+            await connection.execute(_query("note_affected"), other["id"])
+            await connection.execute(_query("forget_file"), other["id"])
+            tally.replaced.append(other["name"])
+    facts = (file.name, sha256, file.layout, file.row_count, file.is_generated)
+    file_id = await connection.fetchval(_query("register_file"), *facts)
     await _copy_rows(connection, file, file_id, sha256, tally)
+    if file.row_count and tally.skipped.total() == file.row_count:
+        raise SetupError(f"None of it can be used: it has only {' and '.join(tally.skipped)}.")
     if file.layout is not Layout.PROBLEMS:
         await _copy_code(connection, file, file_id, tally)
     await connection.execute(_query("note_affected"), file_id)
@@ -52,7 +64,8 @@ async def import_file(connection: "asyncpg.Connection[Any]", file: DatasetFile) 
     await connection.execute(_query("derive"))
     await _count(connection, file_id, tally)
     await connection.execute("COMMIT")
-    await connection.execute(_query("tidy"))
+    with suppress(asyncpg.PostgresError, asyncpg.InterfaceError, OSError):  # the file has landed either way
+        await connection.execute(_query("tidy"))
     return tally
 
 
@@ -78,17 +91,20 @@ async def _copy_rows(
 
 
 async def _copy_code(connection: "asyncpg.Connection[Any]", file: DatasetFile, file_id: int, tally: Tally) -> None:
-    (wanted,) = await connection.fetch(_query("wanted_code"), file_id)
-    missing, present = set(wanted["missing"] or ()), set(wanted["present"] or ())
-    held: set[int] = set()
+    wanted: dict[int, bytes | None] = {row[0]: row[1] for row in await connection.fetch(_query("wanted_code"), file_id)}
+    held: list[int] = []
 
     async def records() -> AsyncIterator[tuple[int, bytes]]:
         async for given_id, code in _read(file, file.code(), "code"):
             code_id = layouts.to_id(given_id)
-            if code and code_id is not None and code_id not in held and (code_id in missing or code_id in present):
-                held.add(code_id)
-                if code_id in missing:
-                    yield code_id, unhex(code)
+            if not code or code_id is None or code_id not in wanted:
+                continue
+            if (known_hash := wanted.pop(code_id)) is None:
+                yield code_id, unhex(code)
+            elif known_hash != hashlib.sha256(unhex(code)).digest():
+                tally.skipped["code files whose id another file has given to other code"] += 1
+                continue
+            held.append(code_id)
 
     await connection.copy_records_to_table(
         "code_files", records=records(), columns=["id", "code"], schema_name="leaderboard"
@@ -96,7 +112,7 @@ async def _copy_code(connection: "asyncpg.Connection[Any]", file: DatasetFile, f
     sources = ((file_id, code_id) for code_id in held)
     await connection.copy_records_to_table("code_source", records=sources, schema_name="kernelrank_import")
     tally.loaded["code files"] = len(held)
-    tally.skipped["code files that the file leaves out"] = len(missing) + len(present) - len(held)
+    tally.skipped["code files that the file leaves out"] = len(wanted)
 
 
 async def _read(file: DatasetFile, batches: Iterator[list[T]], what: str) -> AsyncIterator[T]:

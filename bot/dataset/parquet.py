@@ -33,6 +33,7 @@ _READ = {
 }
 # Of a run's result, only timings are read. The rest, like the other structs, is logs.
 _TIMING = re.compile(r"run_result\.benchmark(-count|\.\d+\.(spec|mean|err|std|best|worst|runs))")
+GENERATED = "kernelrank.generated"  # in the metadata of an export of the demo
 _BATCH_BYTES, _MOST_CODE_ROWS = 2 << 20, 128
 
 
@@ -46,6 +47,7 @@ class DatasetFile:
             raise SetupError(_diagnose(path)) from None
         self._columns = set(self._file.schema_arrow.names)
         self.layout = self._find_layout()
+        self.is_generated = (self._file.schema_arrow.metadata or {}).get(GENERATED.encode()) == b"true"
         self.row_count: int = self._file.metadata.num_rows
 
     def sha256(self) -> str:

@@ -45,6 +45,7 @@ class Mirror:
         self._pulse: asyncpg.Record | None = None
         self._clock = (EPOCH, monotonic())
         self._owed = Depth.RELOAD
+        self._run_edits = 0
         self.snapshot: Snapshot | None = None
         self.complete_to = EPOCH  # all that was committed before this is in the snapshot
 
@@ -57,6 +58,9 @@ class Mirror:
         """Publishes a new snapshot if anything changed. Work that a failure cuts short is done by the next call."""
         self._owed = max(self._owed, depth)
         pulse = await self._take_pulse()
+        # At audits only, or a long backfill upstream would keep the mirror reloading.
+        if depth is Depth.AUDIT and pulse["run_edits"] != self._run_edits:
+            self._owed = Depth.RELOAD
         started = pulse["now"]
         while True:
             await self._read(pulse)
@@ -80,14 +84,16 @@ class Mirror:
     async def _take_pulse(self) -> asyncpg.Record:
         (pulse,) = await self._source.fetch("pulse")
         self._clock = (pulse["now"], monotonic())
-        if self._pulse and pulse["run_edits"] > self._pulse["run_edits"]:
-            self._owed = Depth.RELOAD
         if self._pulse and pulse["problems"] != self._pulse["problems"]:
             self._owed = max(self._owed, Depth.AUDIT)
         self._pulse = pulse
         return pulse
 
     async def _read(self, pulse: asyncpg.Record) -> None:
+        if self._owed >= Depth.AUDIT:
+            await self._read_problems()
+        if self._owed is Depth.RELOAD:
+            self._run_edits = pulse["run_edits"]
         for table, read, last_id in (
             (self._submissions, self._read_submissions, pulse["last_submission"]),
             (self._runs, self._read_runs, pulse["last_run"]),
@@ -99,9 +105,14 @@ class Mirror:
         if self._owed is Depth.AUDIT:
             await self._repair(self._submissions, self._read_submissions, "submission_checksums", None)
             await self._repair(self._runs, self._read_runs, "run_checksums")
-        if self._owed >= Depth.AUDIT:
-            self._problems = [_to_problem(row) for row in await self._source.fetch("problems")]
         await self._read_names([id_ for id_ in self._people if self._owed >= Depth.AUDIT or id_ not in self._named])
+
+    async def _read_problems(self) -> None:
+        revisions = {problem.id: problem.revision for problem in self._problems}
+        self._problems = [_to_problem(row) for row in await self._source.fetch("problems")]
+        # An import may have changed what no checksum covers.
+        if any(revisions.get(problem.id, problem.revision) != problem.revision for problem in self._problems):
+            self._owed = Depth.RELOAD
 
     async def _read_submissions(self, low: int, high: int) -> None:
         rows = await self._read_range("submissions", low, high, lambda sent: unpack_submissions(sent, self._people))
@@ -177,4 +188,5 @@ def _to_problem(row: asyncpg.Record) -> Problem:
         templates=tuple(row["templates"]),
         origin=Origin(row["origin"]) if row["origin"] in tuple(Origin) else Origin.LIVE,
         revision=row["revision"] or "",
+        is_generated=row["origin"] == Origin.DEMO or row["generated"] == "true",
     )

@@ -26,6 +26,7 @@ _PASSING = (
     asyncpg.InsufficientResourcesError,
     asyncpg.TransactionRollbackError,  # how a replica cancels a query
     asyncpg.IdleInTransactionSessionTimeoutError,
+    asyncpg.ObjectNotInPrerequisiteStateError,  # not accepting connections
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,
 )
@@ -61,11 +62,21 @@ def _brief(error: Exception) -> str:
     return str(error).partition("\n")[0].rstrip(".") or type(error).__name__
 
 
+async def _open(url: str | None = None, **_pool_options: Any) -> Connection:
+    try:
+        return cast(Connection, await asyncpg.connect(url, **_CONNECT_OPTIONS))
+    except (asyncpg.ClientConfigurationError, ssl.SSLError):
+        raise
+    except (ValueError, OverflowError) as error:
+        # The error itself may quote part of the password.
+        raise asyncpg.ClientConfigurationError("it is not a valid PostgreSQL URL") from error
+
+
 @asynccontextmanager
 async def connect(url: str, setting: str) -> AsyncIterator[Connection]:
     """One connection of its own."""
     with explained(setting):
-        connection = await asyncpg.connect(url, **_CONNECT_OPTIONS)
+        connection = await _open(url)
         try:
             yield connection
             await connection.close(timeout=CONNECT_SECONDS)
@@ -78,7 +89,7 @@ class Pool:
 
     def __init__(self, url: str, setting: str, size: int) -> None:
         self.url, self.setting = url, setting
-        self._pool = asyncpg.create_pool(url, min_size=0, max_size=size, reset=_no_reset, **_CONNECT_OPTIONS)
+        self._pool = asyncpg.create_pool(url, min_size=0, max_size=size, connect=cast(Any, _open), reset=_no_reset)
 
     @asynccontextmanager
     async def transaction(self, begin: str, seconds: float, *, streaming: bool = False) -> AsyncIterator[Connection]:

@@ -49,9 +49,12 @@ class Source:
     async def stream_code(self, code_ids: Sequence[int]) -> AsyncGenerator[Code, None]:
         """The same, as the public sees it, in the order given, a few files at a time."""
         async with self._transaction(_STREAM_SECONDS, streaming=True) as connection:
-            args = (code_ids, self._withhold_code, None, False)
-            async for row in connection.cursor(sql.load("source/code"), *args, prefetch=32, timeout=_STREAM_SECONDS):
-                yield _to_code(row)
+            # asyncpg's own cursors prepare a named statement, which would stay behind in a pooler's session.
+            declare = f"DECLARE code NO SCROLL CURSOR FOR {sql.load('source/code')}"
+            await connection.execute(declare, code_ids, self._withhold_code, None, False, timeout=_STREAM_SECONDS)
+            while rows := await connection.fetch("FETCH 32 FROM code", timeout=_STREAM_SECONDS):
+                for row in rows:
+                    yield _to_code(row)
 
     async def timings(self, run_ids: Sequence[int], private_to: str | None) -> dict[int, tuple[Timing, ...] | None]:
         """Per-shape times by run id; None where they are withheld."""

@@ -53,6 +53,7 @@ class State:
         state = cls(url)
         try:
             await state._migrate()
+            await state.refresh_links()
         except BaseException:
             await state.close()
             raise

@@ -14,7 +14,7 @@ from bot.core.text import bold_name, counted, plain
 from bot.render.blocks import snippet, table
 from bot.render.charts.specs import Bar, SpeedUps
 from bot.render.numbers import Unit, stamp, time_text, times
-from bot.render.phrases import CHART_CREDITS, problem_name
+from bot.render.phrases import chart_credit, problem_name
 from bot.render.reply import Button, File, Menu, Option, Reply, room_after, small
 from bot.render.shapes import MOST_ROWS, ShapeNames
 from bot.render.submission import why_not
@@ -135,7 +135,7 @@ def _chart(first: Side, second: Side, pairs: Sequence[ShapePair], names: ShapeNa
     return SpeedUps(
         title=title,
         alt=f"Bar chart. {title}: {faster} faster, {len(bars) - faster - noise} slower, {noise} within noise.",
-        credit=CHART_CREDITS.get(first.submission.problem.origin, ""),
+        credit=chart_credit(first.submission.problem),
         heading=names.heading,
         bars=bars,
     )

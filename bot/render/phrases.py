@@ -16,7 +16,12 @@ ORIGIN_LABELS = {
     Origin.DEMO: "Generated demo data: none of these results is real.",
     Origin.IMPORTED: f"Rankings are unofficial. Data from [{CREDIT}](<{DATASET_URL}>).",
 }
-CHART_CREDITS = {Origin.DEMO: "Generated demo data", Origin.IMPORTED: f"Unofficial · data from {CREDIT}"}
+
+
+def chart_credit(problem: Problem) -> str:
+    if problem.is_generated:
+        return "Generated demo data"
+    return f"Unofficial · data from {CREDIT}" if problem.origin is Origin.IMPORTED else ""
 
 
 def origin_labels(origins: Set[Origin]) -> list[str]:

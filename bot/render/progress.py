@@ -11,7 +11,7 @@ from bot.core.text import counted, display_name, distinct_names, plain
 from bot.render.blocks import table
 from bot.render.charts.specs import Series, Timeline, fallback_name, points
 from bot.render.numbers import Unit, date_column, gain, stamp, time_text, times
-from bot.render.phrases import CHART_CREDITS, LATE_KEY, board_caption, board_name, late_mark
+from bot.render.phrases import LATE_KEY, board_caption, board_name, chart_credit, late_mark
 from bot.render.reply import Menu, Option, Page, Reply, gpu_menu, small
 
 PAGE_SIZE = 10
@@ -135,7 +135,7 @@ def _chart(board: Board, people: Sequence[Person], leads: Sequence[Attempt]) -> 
     return Timeline(
         title=board_caption(board),
         alt=f"Chart of ranked attempts over time on {board_caption(board)}: {climbs or 'none counts'}.",
-        credit=CHART_CREDITS.get(board.problem.origin, ""),
+        credit=chart_credit(board.problem),
         series=tuple(series),
         record=points(board.records()),
         leads=tuple((lead.time.timestamp(), people.index(lead.person)) for lead in leads),

@@ -13,7 +13,7 @@ from bot.core.text import bold_name, counted, display_name, distinct_names
 from bot.render.blocks import table
 from bot.render.charts.specs import MOST_SERIES, Series, Timeline, fallback_name, points
 from bot.render.numbers import Unit, date_column, gain, long_duration, short_duration, time_text
-from bot.render.phrases import CHART_CREDITS, LATE_KEY, attempt_caption, board_caption, board_name, late_mark
+from bot.render.phrases import LATE_KEY, attempt_caption, board_caption, board_name, chart_credit, late_mark
 from bot.render.reply import Menu, Option, Page, Reply, gpu_menu, small
 
 PAGE_SIZE = 15
@@ -97,7 +97,7 @@ def _chart(board: Board, history: Sequence[Attempt], longest_first: Sequence[Per
         title=f"Record · {board_caption(board)}",
         alt=f"Chart of the record on {board_caption(board)} over time: {counted(len(history), 'record')}, "
         f"from {time_text(history[0].score)} to {time_text(history[-1].score)}.",
-        credit=CHART_CREDITS.get(board.problem.origin, ""),
+        credit=chart_credit(board.problem),
         series=tuple(series),
         record=points(history),
         leads=tuple((lead.time.timestamp(), index_of.get(lead.person, len(named))) for lead in lead_changes(history)),

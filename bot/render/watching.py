@@ -35,7 +35,13 @@ def listing(channels: Sequence[Subscription], own: Subscription | None, results:
     for each in channels:
         # A problem that has been closed reads like one that was deleted.
         found = results.get(each.problem_id or -1)
-        subject = problem_name(found.problem) if found else "a problem that is gone" if each.problem_id else _EVERYTHING
+        subject = (
+            problem_name(found.problem)
+            if found
+            else f"problem {each.problem_id}, which is gone"
+            if each.problem_id
+            else _EVERYTHING
+        )
         state = f" · **suspended**: {each.suspended}" if each.suspended else ""
         blocks.append(f"- <#{each.channel_id}> {subject}, top {each.top}{state}")
     if not channels:

@@ -62,7 +62,8 @@ class StateKeeper:
     async def _refresh(self, *, has_failed: bool) -> None:
         if self.store is None:
             self.store = await State.open(self._settings.state_url or await self._locate_private())
-        elif has_failed and not self._settings.state_url:
+            return
+        if has_failed and not self._settings.state_url:
             await self._locate_private()  # restarts the private server
         # Another process may have taken a /link.
         await self.store.refresh_links()

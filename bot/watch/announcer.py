@@ -96,7 +96,9 @@ class Announcer:
         self, situation: Situation, snapshot: Snapshot, watched: dict[int, _Watched], followers: Sequence[Follower]
     ) -> list[Update]:
         problem = situation.problem
-        named_in = {each.subscription.channel_id for each in followers if each.subscription.problem_id}
+        # A channel may follow this problem by name and among all. Only the subscription with more places speaks.
+        concerned = [each.subscription for each in followers if situation.concerns(each.subscription, each.seen)]
+        speaker = {each.channel_id: each for each in sorted(concerned, key=lambda each: (each.top, -each.id))}
         updates = []
         for follower in followers:
             subscription = follower.subscription
@@ -105,10 +107,10 @@ class Announcer:
                 watched[problem.id].due = monotonic() + self._poll
                 continue
             replies, seen = self._tell(follower, situation, snapshot)
-            if subscription.channel_id and subscription.problem_id is None and subscription.channel_id in named_in:
-                replies = []  # the channel's subscription to this very problem speaks for both
+            if subscription.channel_id and speaker.get(subscription.channel_id) != subscription:
+                replies = []
             if seen is not None and seen != follower.seen:
-                labels = origin_labels({problem.origin})
+                labels = origin_labels(problem.origins)
                 updates.append(Update(subscription.id, seen, [reply.labelled(*labels).text for reply in replies]))
         return updates
 

@@ -20,7 +20,7 @@ Address: TypeAlias = tuple[int, int | None]
 _SEND_SECONDS, _LONGEST_BACK_OFF, _CLOSING_SECONDS = 60, 60, 1
 _MOST_DMS_AT_ONCE = 4  # Discord blocks a bot that opens many quickly
 _MESSAGE_DELETED, _THREAD_ARCHIVED, _AUTOMOD = 10008, 50083, 200000
-_DMS_CLOSED = (50007, 50278)
+_DMS_CLOSED, _DMS_TOO_FAST = (50007, 50278), 40003
 
 
 class Courier:
@@ -38,10 +38,6 @@ class Courier:
             await asyncio.wait(tasks)
 
     async def dispatch(self, desk: Desk, state: State, public: Set[int]) -> None:
-        # Cleared before the outbox is read: a delivery that ends during the read may still be listed in it.
-        for address, task in list(self._busy.items()):
-            if task.done():
-                self._busy.pop(address).result()
         for letter in await desk.next_letters():
             if (address := (letter.owner_id, letter.channel_id)) not in self._busy:
                 self._busy[address] = asyncio.create_task(self._deliver(state, letter, letter.problem_id in public))
@@ -52,6 +48,10 @@ class Courier:
             await asyncio.wait(self._busy.values(), timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
         else:
             await asyncio.sleep(seconds)
+        # Only here, before the outbox is read again: a delivery that ends during a read may still be in it.
+        for address, task in list(self._busy.items()):
+            if task.done():
+                self._busy.pop(address).result()
 
     async def _deliver(self, state: State, letter: Letter, is_public: bool) -> None:
         address, reason = (letter.owner_id, letter.channel_id), None
@@ -59,7 +59,7 @@ class Courier:
             if is_public:
                 await self._send(letter)
         except (OSError, aiohttp.ClientError, discord.HTTPException) as error:
-            if not isinstance(error, discord.HTTPException) or error.status >= 500 or error.status in (401, 429):
+            if not isinstance(error, discord.HTTPException) or _will_pass(error):
                 failures = self._failures[address] = self._failures.get(address, 0) + 1
                 log.warning("Announcement %d will be sent again (%s).", letter.id, type(error).__name__)
                 await asyncio.sleep(min(self._pause * 2 ** min(failures - 1, 10), _LONGEST_BACK_OFF))
@@ -83,6 +83,10 @@ class Courier:
                 async with self._dms:
                     channel = await self._client.create_dm(discord.Object(letter.owner_id))
             await channel.send(letter.content, nonce=letter.nonce)
+
+
+def _will_pass(error: discord.HTTPException) -> bool:
+    return error.status >= 500 or error.status in (401, 429) or error.code == _DMS_TOO_FAST
 
 
 def _why_suspended(error: discord.HTTPException, letter: Letter) -> str | None:

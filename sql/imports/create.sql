@@ -12,7 +12,8 @@ CREATE TABLE kernelrank_import.file (
     name      text NOT NULL UNIQUE,
     sha256    text NOT NULL,
     layout    text NOT NULL,
-    row_count bigint NOT NULL
+    row_count bigint NOT NULL,
+    generated boolean NOT NULL  -- an export of the demo; never beside real files
 );
 
 CREATE TABLE kernelrank_import.entry (

@@ -8,6 +8,7 @@ WITH entered AS (
     SELECT leaderboard_id AS id,
            min(problem_name) AS name,
            array_agg(DISTINCT runner) FILTER (WHERE runner IS NOT NULL) AS gpus,
+           bool_or(generated) AS generated,
            string_agg(DISTINCT sha256, '' ORDER BY sha256) AS revision
     FROM (SELECT DISTINCT leaderboard_id, problem_name, runner, file_id FROM kernelrank_import.entry) AS entry
     JOIN kernelrank_import.file ON file.id = file_id
@@ -28,7 +29,11 @@ SELECT id,
        jsonb_strip_nulls(jsonb_build_object(
            'lang', listed.lang,
            'files', jsonb_build_object('reference.py', listed.reference),
-           'kernelrank', jsonb_build_object('origin', 'imported', 'revision', md5(concat(revision, listed.sha256)))
+           'kernelrank', jsonb_build_object(
+               'origin', 'imported',
+               'revision', md5(concat(revision, listed.sha256)),
+               'generated', nullif(generated, false)
+           )
        )) AS task
 FROM entered LEFT JOIN listed USING (id) LEFT JOIN known USING (id);
 

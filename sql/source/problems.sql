@@ -8,6 +8,7 @@ SELECT id,
        task -> 'files' ->> 'reference.py' IS NOT NULL AS has_reference,
        task -> 'kernelrank' ->> 'origin' AS origin,
        task -> 'kernelrank' ->> 'revision' AS revision,
+       task -> 'kernelrank' ->> 'generated' AS generated,
        ARRAY(SELECT gpu_type FROM leaderboard.gpu_type WHERE leaderboard_id = problem.id ORDER BY 1) AS gpus,
        ARRAY(SELECT DISTINCT lang FROM leaderboard.templates WHERE leaderboard_id = problem.id ORDER BY 1)
            AS templates,

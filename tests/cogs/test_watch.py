@@ -1,11 +1,14 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
+from time import monotonic
 
 import pyarrow.parquet as pq
 import pytest
 
 from bot.core.following import MOST_SUBSCRIPTIONS
+from bot.db.outbox import Desk
 from bot.db.state import MIGRATIONS
+from tests.conftest import POLL
 from tests.helpers import REAL_DATA, names, needs_real_data, rows, until
 from tests.loopback_discord import CHANNEL, MANAGE_GUILD, MEMBER, place
 from tests.world import FUTURE, IDS, PUBLIC, SECRET
@@ -59,8 +62,8 @@ async def test_records_places_and_removals_are_announced_and_history_is_not(worl
 
 async def test_a_burst_is_one_message_even_with_overlapping_subscriptions(world, chat):
     chat.settings["poll_seconds"] = 0.5
-    await chat.slash("watch add", where=MANAGER)
-    await chat.slash("watch add", problem="595", top=5, where=MANAGER)
+    await chat.slash("watch add", top=5, where=MANAGER)
+    await chat.slash("watch add", problem="595", where=MANAGER)
     await world.submit("bob", 9)
     await chat.caught_up()
     await world.submit("cy", 8)
@@ -88,6 +91,9 @@ async def test_the_last_day_and_the_standings_once_running_results_are_in(world,
     await world.move_deadline(595, now + timedelta(hours=23, minutes=59))
     assert "⏳ 24 hours to go" in (await next_post(chat)).text
 
+    await world.move_deadline(595, now + timedelta(hours=2))
+    assert "Under 24 hours to go" in (await next_post(chat)).text
+
     running = await world.submit("cy", 15, at=now - timedelta(minutes=2), runs=PUBLIC, done=False)
     await world.move_deadline(595, now - timedelta(minutes=1))
     await assert_quiet(chat)
@@ -106,9 +112,10 @@ async def test_the_last_day_and_the_standings_once_running_results_are_in(world,
 async def test_watch_me_sends_one_dm_and_follows_a_link(world, chat):
     await chat.slash("link", user="bob")
     assert "DMs are **on**: you will get one when **bob** is overtaken" in (await chat.slash("watch me")).text
+    too_fast = chat.fail("POST users/@me/channels", 400, code=40003)
     await world.submit("di", 15)
     post = await next_post(chat)
-    assert post.channel == MEMBER
+    assert (post.channel, too_fast.hits) == (MEMBER, 1)
     assert "**di** passed you.\nYou went from #2 to **#3**, with 20.000 µs." in post.text
     await world.submit("cy", 14)
     await assert_quiet(chat)
@@ -178,7 +185,8 @@ async def test_a_problem_that_is_closed_is_not_spoken_of_even_from_the_outbox(wo
     await asyncio.sleep(0.1)
     chat.faults.clear()
     await assert_quiet(chat)
-    assert "a problem that is gone" in (await chat.slash("watch list", where=MANAGER)).text
+    assert "problem 595, which is gone" in (await chat.slash("watch list", where=MANAGER)).text
+    assert "Removed 1" in (await chat.slash("watch remove", problem="595", where=MANAGER)).text
 
 
 @pytest.mark.parametrize("trouble", ["unreachable", "newer", "kernelbot"])
@@ -242,3 +250,17 @@ async def test_replaying_a_real_competition_announces_exactly_its_records(world,
         list(map(float, listed))
     )
     assert len(listed) == 20
+
+
+async def test_the_announcer_keeps_its_pace_while_the_data_is_stale(world, chat, monkeypatch):
+    await chat.slash("watch add", problem="595", where=MANAGER)
+    sending = chat.fail("POST channels", None)
+    await world.submit("bob", 1)
+    await until(lambda: sending.hits)
+    await world.sql("REVOKE SELECT (id) ON runs FROM kernelrank_reader")
+    await until(lambda: chat.client.services.feed.is_stale)
+    looks, next_letters = [], Desk.next_letters
+    monkeypatch.setattr(Desk, "next_letters", lambda desk: looks.append(monotonic()) or next_letters(desk))
+    sending.released.set()
+    await until(lambda: len(looks) > 40)
+    assert looks[40] - looks[20] >= 19 * POLL / 4  # it sleeps between looks, however slow the machine

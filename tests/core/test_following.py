@@ -52,6 +52,16 @@ def test_what_is_a_change():
     assert summary([*BOARD, ("a", 5)], BOARD) == {"removals": ["a"]}
 
 
+def test_records_count_from_the_best_result_that_is_left():
+    found = summary([*BOARD, ("x", 5), ("x", 1)], [*BOARD, ("x", 5), None, ("b", 4)])
+    assert (found["records"], found["removals"]) == ([("b", "a")], ["x"])
+    assert summary([*BOARD, ("x", 1)], [*BOARD, None, ("b", 9), ("c", 8)])["records"] == [("b", "a"), ("c", "b")]
+
+
+def test_a_problem_first_seen_after_its_end_gets_only_its_final_standings():
+    assert Situation(results_of(sent(*BOARD)), day(40)).news(CHANNEL, None) == ([], Phase.FINAL)
+
+
 def test_what_is_none():
     assert summary(BOARD, [*BOARD, ("b", 19)]) == {}
     assert summary(BOARD, [*BOARD, ("e", 35)]) == {}

@@ -1,12 +1,14 @@
 """The real download code, against a stand-in for the hub on loopback."""
 
+import asyncio
 import hashlib
+import signal
 
 import pytest
 from aiohttp import web
 
 from tests.dataset.files import flat, write
-from tests.helpers import cli
+from tests.helpers import cli, finish, start_cli, until
 from tests.world import PAST
 
 
@@ -19,12 +21,15 @@ async def hub(tmp_path):
         path = folder / request.match_info["name"]
         if not path.exists():
             return web.Response(status=404, headers={"X-Error-Code": "EntryNotFound"})
+        if request.method == "GET" and path.with_suffix(".stall").exists():
+            path.with_suffix(".stalled").touch()
+            await asyncio.sleep(600)
         etag = hashlib.sha256(path.read_bytes()).hexdigest()
         return web.Response(body=path.read_bytes(), headers={"ETag": f'"{etag}"', "X-Repo-Commit": "a" * 40})
 
     app = web.Application()
     app.add_routes([web.get("/datasets/GPUMODE/kernelbot-data/resolve/main/{name}", resolve)])
-    runner = web.AppRunner(app)
+    runner = web.AppRunner(app, shutdown_timeout=0.1)
     await runner.setup()
     await web.TCPSite(runner, "127.0.0.1", 0).start()
     yield folder, {"HF_ENDPOINT": f"http://127.0.0.1:{runner.addresses[0][1]}", "HF_HOME": str(tmp_path / "cache")}
@@ -45,3 +50,13 @@ async def test_a_competition_is_downloaded_after_its_size_is_said(hub, world, tm
     missing = await cli(tmp_path, "import", "helion", "--into", world.url, **settings)
     assert missing.status == 1
     assert missing.err.splitlines()[-1].startswith("kernelrank: Cannot download from GPUMODE/kernelbot-data (404")
+
+
+async def test_ctrl_c_ends_a_download(hub, world, tmp_path):
+    folder, settings = hub
+    for name in ("leaderboards.parquet", "leaderboards.stall", "trimul_submissions.parquet"):
+        (folder / name).write_text("…")
+    process = await start_cli(tmp_path, "import", "trimul", "--into", world.url, **settings)
+    await until((folder / "leaderboards.stalled").exists)
+    process.send_signal(signal.SIGINT)
+    assert (await finish(process)).status == 130

@@ -12,8 +12,9 @@ from bot.core.errors import SetupError
 from bot.transfer import import_sources
 from tests.dataset.files import UNRANKED, flat, per_run, write
 from tests.helpers import REAL_DATA, cli, finish, names, needs_real_data, rows, start_cli, until
+from tests.loopback_discord import MANAGE_GUILD, place
 from tests.postgres import FAST, Server
-from tests.world import World
+from tests.world import World, day
 
 TABLES = ("leaderboard", "gpu_type", "user_info", "code_files", "submission", "runs")
 
@@ -290,3 +291,48 @@ async def test_the_default_target_is_private_and_a_running_bot_picks_it_up(host,
 
     assert await until(is_imported)
     assert "unofficial" in (await cli(tmp_path, "ask", "/stats 595")).out
+
+
+async def test_a_revision_that_changes_only_times_reaches_a_running_bot(load, chat, tmp_path):
+    path, far = tmp_path / "a.parquet", flat(90000, "bob", 20)
+    await load(write(path, [flat(1), far]))
+    assert "after the deadline" not in (await chat.slash("top", problem="595")).text
+    assert "replaced what a.parquet gave" in await load(write(path, [flat(1, submission_time=day(50)), far]))
+    await chat.caught_up()
+    assert "after the deadline" in (await chat.slash("top", problem="595")).text
+
+
+async def test_code_is_filled_in_by_a_later_file_and_a_clash_is_reported(load, world, tmp_path):
+    await load(write(tmp_path / "a.parquet", [flat(1, code=None), flat(2)]))
+    report = await load(write(tmp_path / "b.parquet", [flat(1), flat(2, code="other")]))
+    assert "skipped code files whose id another file has given to other code: 1" in report
+    assert await world.sql("SELECT array_agg(code ORDER BY id) FROM code_files") == [b"# code 1\n", b"# code 2\n"]
+
+
+async def test_a_revision_with_no_usable_row_replaces_nothing(load, world, tmp_path):
+    await load(write(tmp_path / "a.parquet", [flat(1)]))
+    assert "only rows with no user_id" in await load(
+        write(tmp_path / "a.parquet", [flat(1, user_id=None)]), succeeds=False
+    )
+    assert await world.sql("SELECT count(*) FROM submission") == 1
+
+
+async def test_an_export_of_the_demo_stays_labelled_and_apart_from_real_results(load, chat, tmp_path):
+    await cli(tmp_path, "export", "595", "--out", "demo.parquet")
+    await load(tmp_path / "demo.parquet")
+    assert "Generated demo data" in (await chat.slash("top", problem="595")).text
+    assert "replaced what demo.parquet gave" in await load(write(tmp_path / "real.parquet", [flat(1)]))
+    assert "never mixed" in await load(tmp_path / "demo.parquet", succeeds=False)
+    await chat.caught_up()
+    reply = await chat.slash("top", problem="595")
+    assert (names(reply), "demo" in reply.text) == (["ada"], False)
+
+
+async def test_imports_and_state_can_share_a_database_as_under_compose(load, world, chat, tmp_path):
+    await load(write(tmp_path / "a.parquet", [flat(1)]))
+    chat.settings["state_url"] = world.url
+    await chat.slash("watch add", problem="595", where=place(permissions=MANAGE_GUILD))
+    await load(write(tmp_path / "b.parquet", [flat(2, "bob", 5)]))
+    await chat.caught_up()
+    await asyncio.sleep(0.6)
+    assert (names(await chat.slash("top", problem="595")), chat.posts) == (["bob", "ada"], [])

@@ -165,7 +165,7 @@ async def test_an_edited_run_is_noticed(world, source):
     world.disconnect()  # which makes the server publish its count of edits
 
     async def only_bob():
-        await mirror.sync(Depth.POLL)
+        await mirror.sync(Depth.AUDIT)
         return [row[2] for row in standings(mirror.snapshot)] == ["bob"]
 
     assert await until(only_bob)

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 import sql
-from tests.helpers import names, until
+from tests.helpers import cli, names, until
 from tests.postgres import FAST, Proxy, Server, free_port
 from tests.process.test_run import top_is
 from tests.world import World
@@ -110,11 +110,15 @@ async def test_through_pgbouncer_in_transaction_mode(world, host, tmp_path):
     as_user = ["--user=nobody"] * (os.geteuid() == 0)
     with subprocess.Popen([program, "--quiet", *as_user, tmp_path / "pgbouncer.ini"]) as bouncer:
         try:
-            await host.start(DATABASE_URL=f"postgres://kernelrank_reader@127.0.0.1:{port}/{world.name}")
+            url = f"postgres://kernelrank_reader@127.0.0.1:{port}/{world.name}"
+            await host.start(DATABASE_URL=url)
             await works(world, host)
             replies = await asyncio.gather(*(host.slash("code", id=1) for _ in range(8)))
             assert all(reply.files for reply in replies)
             await host.stop_bot()
+            for _ in range(3):
+                exported = await cli(tmp_path, "export", "595", "--out", "out.jsonl", DATABASE_URL=url)
+                assert "Wrote 2 rows" in exported.out, exported.err
         finally:
             bouncer.kill()
 

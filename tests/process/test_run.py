@@ -83,6 +83,7 @@ async def test_set_up_mistakes_get_one_line_with_the_fix(world, blank, host):
     assert "Discord refused DISCORD_TOKEN. Reset the token" in await complaint(DISCORD_TOKEN="wrong.token")
     assert "Point DATABASE_URL at KernelBot's database" in await complaint(DATABASE_URL=blank.url)
     assert "Check the last part of DATABASE_URL" in await complaint(DATABASE_URL=world.url + "x")
+    assert "not a valid PostgreSQL URL" in await complaint(DATABASE_URL=f"{world.url}?sslmode")
     refused = await complaint(DATABASE_URL=world.server.url(world.name, "nobody:hunter2"))
     assert "refused the login" in refused
     assert "hunter2" not in refused

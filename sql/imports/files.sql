@@ -1,0 +1,1 @@
+SELECT id, name, sha256, generated FROM kernelrank_import.file;
