@@ -1,6 +1,7 @@
 """One problem on one GPU: its ranking now or at any moment, its records, and each person's attempts."""
 
 from collections.abc import Mapping
+from copy import copy
 from datetime import datetime
 
 import numpy as np
@@ -76,12 +77,17 @@ class Board:
         self._fastest_first = counting.take(counting["score"].argsort(kind="stable"))
         self._bests, self._beaten_at = _personal_bests(self._fastest_first)
         self._impossible_at = self._attempts["time"][self._attempts["verdict"] == Verdict.IMPOSSIBLE]
-        self._current = self._ranked(self._bests.compress(self._beaten_at == NEVER))
+        self._current = self._bests.compress(self._beaten_at == NEVER)
+
+    def with_names(self, names: Names) -> "Board":
+        board = copy(self)
+        board._names = names
+        return board
 
     def ranking(self, at: datetime | None = None) -> Ranking:
         """Each person's best, among the submissions made up to `at`."""
         if at is None:
-            return self._current
+            return self._ranked(self._current)
         moment = to_micros(at)
         return self._ranked(self._bests.compress((self._bests["time"] <= moment) & (moment < self._beaten_at)))
 

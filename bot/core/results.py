@@ -1,5 +1,6 @@
 """Everything known about one problem: its submissions, their verdicts and its boards."""
 
+from copy import copy
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -38,6 +39,14 @@ class Results:
         self._last = np.full(len(names.people), np.iinfo(np.int64).min)
         np.minimum.at(self._first, people, times)
         np.maximum.at(self._last, people, times)
+
+    def with_names(self, names: Names) -> "Results":
+        """Itself, unless someone has been renamed. The rows are shared either way."""
+        if names.people[: len(self.names.people)] == self.names.people:
+            return self
+        results = copy(self)
+        results.names, results.boards = names, tuple(board.with_names(names) for board in self.boards)
+        return results
 
     @property
     def people_count(self) -> int:

@@ -37,11 +37,11 @@ class Snapshot:
     ) -> "Snapshot":
         """A snapshot of these rows, in which only new, edited and `changed` problems are judged again."""
         results = {
-            problem.id: known
+            problem.id: known.with_names(names)
             for problem in problems
             if problem.id not in changed and (known := self.results.get(problem.id)) and known.problem == problem
         }
-        if len(results) == len(problems) == len(self.results):
+        if len(results) == len(problems) and results == self.results:
             return self
 
         submission_of_run = np.ascontiguousarray(runs["submission_id"])

@@ -30,6 +30,8 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     spaced = "".join(" " if char.isspace() or char in _BLANKS else char for char in text)
     return " ".join(unicodedata.normalize("NFC", printable(spaced)).split())
 
@@ -43,6 +45,8 @@ def clip(text: str, limit: int) -> str:
     """At most `limit` columns, and at most as many UTF-16 units."""
     if text.isascii():
         return text if len(text) <= limit else text[: limit - 1] + ELLIPSIS
+    if length(text) * 2 <= limit:  # no character is wider than two columns
+        return text
     sizes = [max(width(char), length(char)) for char in text[: limit + 1]]
     if sum(sizes) <= limit:
         return text

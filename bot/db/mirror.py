@@ -99,7 +99,10 @@ class Mirror:
             (self._runs, self._read_runs, pulse["last_run"]),
         ):
             low = 0 if self._owed is Depth.RELOAD else max(min(table.last_id, last_id) - OVERLAP, 0)
-            await read(low, max(table.last_id, last_id))
+            high = max(table.last_id, last_id)
+            # Rows that are already here are compared a part at a time, not held twice.
+            for part in _parts(low, high) if len(table.rows) else [(low, high)]:
+                await read(*part)
         if self._owed is Depth.POLL and await self._leaders_changed():
             self._owed = Depth.AUDIT
         if self._owed is Depth.AUDIT:
@@ -132,14 +135,12 @@ class Mirror:
     async def _read_range(
         self, query: str, low: int, high: int, unpack: Callable[[list[asyncpg.Record]], Rows]
     ) -> Rows:
-        """In short queries, which hold back neither a replica nor vacuum."""
-        step = max(_IDS_PER_QUERY, (high - low) // 256)
         seconds = _SCAN_SECONDS if high - low > BLOCK else 5
 
-        async def part(start: int) -> Rows:
-            return unpack(await self._source.fetch(query, start, min(start + step - 1, high), seconds=seconds))
+        async def read_part(first: int, last: int) -> Rows:
+            return unpack(await self._source.fetch(query, first, last, seconds=seconds))
 
-        reads = [asyncio.create_task(part(start)) for start in range(low, high + 1, step)]
+        reads = [asyncio.create_task(read_part(*part)) for part in _parts(low, high)]
         try:
             parts = await asyncio.gather(*reads)
         finally:
@@ -166,9 +167,15 @@ class Mirror:
         names = {row["id"]: row["name"] for row in await self._source.fetch("people", user_ids)}
         for user_id in user_ids:
             person = Person(user_id, names.get(user_id, ""))
-            if self._named.setdefault(user_id, person) != person:
+            # An unchanged person stays the same object, which makes comparing snapshots quick.
+            if self._named.get(user_id) != person:
                 self._named[user_id] = person
-                self._changed.update(problem.id for problem in self._problems)
+
+
+def _parts(low: int, high: int) -> list[tuple[int, int]]:
+    """Ranges for short queries, which hold back neither a replica nor vacuum."""
+    step = max(_IDS_PER_QUERY, (high - low) // 256)
+    return [(first, min(first + step - 1, high)) for first in range(low, high + 1, step)]
 
 
 def _to_checksums(rows: list[asyncpg.Record]) -> Checksums:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from bot.core.board import Board
 from bot.core.requests import Request
@@ -85,6 +86,7 @@ def small(*remarks: str) -> str:
     return text and f"-# {text}"
 
 
+@lru_cache(maxsize=4096)
 def label(text: str, limit: int = LABEL_LIMIT) -> str:
     """For a button, a menu or a suggestion, where Discord reads no markdown and allows no empty text."""
     return clip(one_line(text[: limit * 4]), limit) or "?"

@@ -10,4 +10,4 @@ def release_large_blocks() -> None:
     """glibc learns to keep freed blocks of up to 32 MB, once for each thread, which is what the mirror frees
     at every change. Naming a threshold stops that. Other C libraries have no such call, and no such habit."""
     with suppress(AttributeError, OSError):
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 19)
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 1 << 17)
