@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import discord
 import simcord
 
 from bot.app import KernelRank
@@ -21,6 +22,7 @@ from bot.command_line import parse_command
 from bot.config import Settings
 from bot.core.errors import SetupError
 from bot.core.model import Origin
+from bot.core.text import plain
 from bot.dataset.demo_story import VIEWER_ID, VIEWER_NAME
 from bot.services.hub import open_services
 from bot.terminal import as_terminal_text
@@ -28,10 +30,32 @@ from bot.terminal import as_terminal_text
 _WELCOME = "Type `/` to see the commands. Try `/top 595`, `/progress gau.nernst 595`, `/code 79741` or `/help`."
 
 
+class _Viewer(simcord.MemberActor):
+    """The page sends a command that is typed in one go as a plain message. This runs it, as Discord would."""
+
+    bot: KernelRank
+
+    async def send(self, channel: simcord.ChannelHandle, content: str = "", **options: Any) -> discord.Message:
+        if not content.startswith("/"):
+            return await super().send(channel, content, **options)
+        try:
+            return (await self.run(channel, content))[0].message
+        except SetupError as error:
+            return await self.bot.get_partial_messageable(channel.id).send(plain(str(error), 1000))
+
+    async def run(self, channel: simcord.ChannelHandle, line: str) -> list[simcord.ResponseMessage]:
+        name, options = parse_command(line, self.bot.tree)
+        try:
+            result = await self.slash(channel, name, **options)
+        except simcord.SetupError as error:
+            raise SetupError(f"Discord would not send that: {error}") from None
+        return list(filter(None, (result.response, *result.followups)))
+
+
 @asynccontextmanager
 async def simulation(
     settings: Settings,
-) -> AsyncIterator[tuple[simcord.Env, simcord.MemberActor, simcord.ChannelHandle]]:
+) -> AsyncIterator[tuple[simcord.Env, _Viewer, simcord.ChannelHandle]]:
     # The services start outside the simulation, so they keep real time. No announcer runs: it would take
     # the real bot's announcements, if they share a state database.
     async with open_services(replace(settings, shard_count=1, shard_ids=())) as services:
@@ -47,7 +71,9 @@ async def simulation(
                 viewer = env.create_user(VIEWER_NAME)
             guild = env.create_guild("kernelrank preview", owner=viewer)
             channel = guild.create_text_channel("leaderboard")
-            member = guild.add_member(viewer)
+            guild.add_member(viewer)
+            member = _Viewer(env, guild, viewer)
+            member.bot = bot
             await env.settle()
             yield env, member, channel
 
@@ -70,14 +96,8 @@ async def preview(settings: Settings, port: int, *, open_browser: bool) -> None:
 
 
 async def ask(settings: Settings, line: str, out: Path) -> None:
-    async with simulation(settings) as (env, member, channel):
-        assert isinstance(env.bot, KernelRank)
-        name, options = parse_command(line, env.bot.tree)
-        try:
-            result = await member.slash(channel, name, **options)
-        except simcord.SetupError as error:
-            raise SetupError(f"Discord would not send that: {error}") from None
-        for message in filter(None, (result.response, *result.followups)):
+    async with simulation(settings) as (_, member, channel):
+        for message in await member.run(channel, line):
             print(
                 as_terminal_text("\n".join((*(embed.description or "" for embed in message.embeds), message.content)))
             )

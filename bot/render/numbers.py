@@ -78,7 +78,7 @@ def short_duration(duration: timedelta) -> str:
 
 def long_duration(duration: timedelta) -> str:
     days, hours, minutes = duration.days, duration.seconds // 3600, duration.seconds // 60 % 60
-    return f"{days} d {hours} h" if days else f"{hours} h {minutes} min" if hours else f"{minutes} min"
+    return f"{days}d {hours}h" if days else f"{hours}h {minutes}m" if hours else f"{minutes}m"
 
 
 def stamp(moment: datetime, style: str = "f") -> str:

@@ -97,7 +97,8 @@ class Announcer:
     ) -> list[Update]:
         problem = situation.problem
         # A channel may follow this problem by name and among all. Only the subscription with more places speaks.
-        concerned = [each.subscription for each in followers if situation.concerns(each.subscription, each.seen)]
+        channels = (each for each in followers if each.subscription.channel_id)
+        concerned = [each.subscription for each in channels if situation.concerns(each.subscription, each.seen)]
         speaker = {each.channel_id: each for each in sorted(concerned, key=lambda each: (each.top, -each.id))}
         updates = []
         for follower in followers:
@@ -106,7 +107,11 @@ class Announcer:
                 # Its bookmark may come from a process that has seen more. Look again once this one has too.
                 watched[problem.id].due = monotonic() + self._poll
                 continue
-            replies, seen = self._tell(follower, situation, snapshot)
+            try:
+                replies, seen = self._tell(follower, situation, snapshot)
+            except Exception:
+                log.exception("Subscription %d is passed over, so that it holds up no other.", subscription.id)
+                continue
             if subscription.channel_id and speaker.get(subscription.channel_id) != subscription:
                 replies = []
             if seen is not None and seen != follower.seen:

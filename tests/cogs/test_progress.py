@@ -97,7 +97,7 @@ async def test_records(world, chat):
         ["40.000", "20.0%", "Nov", "03", "3d", "bob"],
         ["50.000", "first", "Nov", "01", "2d", "ada"],
     ]
-    assert "Longest in first place up to the deadline: **bob**, 23 d 0 h" in reply.text
+    assert "Longest in first place up to the deadline: **bob**, 23d 0h" in reply.text
     assert list(reply.files) == ["chart.png"]
 
 

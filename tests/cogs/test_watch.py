@@ -264,3 +264,20 @@ async def test_the_announcer_keeps_its_pace_while_the_data_is_stale(world, chat,
     sending.released.set()
     await until(lambda: len(looks) > 40)
     assert looks[40] - looks[20] >= 19 * POLL / 4  # it sleeps between looks, however slow the machine
+
+
+async def test_a_dm_and_a_channel_both_hear_of_a_finished_problem(world, chat):
+    await world.move_deadline(595, datetime.now(UTC) - timedelta(days=1))
+    await chat.slash("watch add", problem="595", where=MANAGER)
+    await chat.slash("watch me")
+    await world.submit("bob", 1)
+    assert {(await next_post(chat)).channel for _ in range(2)} == {CHANNEL, MEMBER}
+
+
+async def test_a_damaged_bookmark_holds_up_no_other_subscription(world, chat, state):
+    chat.expects_errors = True
+    await chat.slash("watch add", problem="595", where=manager_in("88"))
+    await state.sql("UPDATE kernelrank.bookmark SET seen = seen - 'boards'")
+    await chat.slash("watch add", problem="595", where=MANAGER)
+    await world.submit("bob", 1)
+    assert (await next_post(chat)).channel == CHANNEL

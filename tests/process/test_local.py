@@ -14,8 +14,10 @@ import aiohttp
 import psutil
 import pytest
 
+from bot.config import Settings
 from bot.db.local import DEMO, local_server
 from bot.db.pool import connect
+from bot.preview import simulation
 from bot.render.help import help_page
 from tests.helpers import cli, finish, has_ended, names, start_cli, until
 
@@ -100,7 +102,9 @@ def test_the_server_works_for_an_ordinary_user():
     # Everything is imported before the user changes, since this Python may be in root's home.
     program = """if True:
         import asyncio, concurrent.futures.thread, encodings.idna, os, pathlib, sys, sql
-        from bot.db.local import local_server
+        from bot.config import Settings
+from bot.preview import simulation
+from bot.db.local import local_server
         sql.load("schema/has_database")
         os.setgid(65534); os.setuid(65534)
         async def main():
@@ -115,6 +119,15 @@ def test_the_server_works_for_an_ordinary_user():
         assert result.stdout == "True\n", result.stderr
     finally:
         shutil.rmtree(home)
+
+
+async def test_in_the_preview_a_command_typed_in_one_go_runs_and_buttons_work(tmp_path):
+    async with simulation(Settings(tmp_path)) as (_, viewer, channel):
+        message = await viewer.send(channel, "/top 595")
+        assert "gau.nernst" in message.content
+        await viewer.click(message, label="›")
+        assert "› 23" in channel.last_message.content  # the viewer's own row
+        assert "Write it as" in (await viewer.send(channel, "/top")).content
 
 
 async def test_preview_serves_a_page_on_loopback_until_stopped(tmp_path):

@@ -151,7 +151,7 @@ def _score_axis(axes: Axes, scale: ScoreScale, unit: Unit) -> None:
     if scale.is_log:
         axes.set_yscale("log")
         axes.minorticks_off()
-    ticks = scale.log_ticks(factor) if scale.is_log else MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
+    ticks = scale.log_ticks(factor) if scale.is_log else MaxNLocator(7, steps=[1, 2, 5, 10]).tick_values(low, high)
     ticks = [tick for tick in ticks if low <= tick <= high]
     axes.set_yticks(ticks, [f"{tick:.6g}" for tick in ticks])
     axes.set_ylim(low, high)
