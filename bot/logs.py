@@ -6,8 +6,15 @@ from collections.abc import Iterable
 
 _URL_PASSWORD = re.compile(r"(?<=://)([^\s:/@]*):[^\s@]+@")
 _INTERACTION_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.\-]+")
-# discord.py warns at every start about voice, and about a client that simcord makes only to look at.
-_NOISE = re.compile("voice will NOT be supported|Guilds intent seems to be disabled")
+_NOISE = (
+    "voice will NOT be supported",  # discord.py, at every start
+    "Guilds intent seems to be disabled",  # discord.py, about a client that simcord makes only to look at
+    "exception=ConnectionError('unexpected connection_lost() call')",  # asyncpg, after a cancelled connect
+)
+
+
+def is_noise(record: logging.LogRecord) -> bool:
+    return any(text in str(record.msg) for text in _NOISE)
 
 
 def redact(text: str, secrets: Iterable[str]) -> str:
@@ -30,7 +37,7 @@ class RedactingFormatter(logging.Formatter):
 def configure(secrets: Iterable[str], level: int) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(RedactingFormatter(secrets))
-    handler.addFilter(lambda record: not _NOISE.search(str(record.msg)))
+    handler.addFilter(lambda record: not is_noise(record))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for name in ("bot", "cogs", "discord"):
         logging.getLogger(name).setLevel(level)

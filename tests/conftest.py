@@ -11,6 +11,7 @@ import sql
 from bot import serve
 from bot.app import KernelRank
 from bot.config import Settings
+from bot.logs import is_noise
 from bot.services.hub import running
 from tests.helpers import until
 from tests.loopback_discord import TOKEN, LoopbackDiscord
@@ -110,7 +111,8 @@ async def chat(world, state, tmp_path, monkeypatch, caplog):
         yield chat
         await chat.stop()
     assert chat.violations == []
-    errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR or record.exc_info]
+    records = (record for record in caplog.get_records("call") if not is_noise(record))
+    errors = [record for record in records if record.levelno >= logging.ERROR or record.exc_info]
     assert bool(errors) == chat.expects_errors, [logging.Formatter().format(record) for record in errors]
 
 
