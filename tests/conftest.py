@@ -1,6 +1,6 @@
 import asyncio
 import logging
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager
 
 import discord
 import pytest
@@ -34,30 +34,33 @@ def server(tmp_path_factory):
         yield server
 
 
-@pytest.fixture
-async def world(server):
-    """A KernelBot database with nothing in it."""
-    async with server.database("kernelbot") as name:
+@asynccontextmanager
+async def new_world(server, template="template0"):
+    async with server.database(template) as name:
         world = World(server, name)
         yield world
         world.disconnect()
+
+
+@pytest.fixture
+async def world(server):
+    """A KernelBot database with nothing in it."""
+    async with new_world(server, "kernelbot") as world:
+        yield world
 
 
 @pytest.fixture
 async def blank(server):
     """A database with no tables."""
-    async with server.database() as name:
-        world = World(server, name)
+    async with new_world(server) as world:
         yield world
-        world.disconnect()
 
 
 @pytest.fixture
 async def state(server):
-    async with server.database() as name:
-        world = World(server, name)
+    """Another, for the bot's own schema."""
+    async with new_world(server) as world:
         yield world
-        world.disconnect()
 
 
 class Chat(LoopbackDiscord):

@@ -102,9 +102,7 @@ def test_the_server_works_for_an_ordinary_user():
     # Everything is imported before the user changes, since this Python may be in root's home.
     program = """if True:
         import asyncio, concurrent.futures.thread, encodings.idna, os, pathlib, sys, sql
-        from bot.config import Settings
-from bot.preview import simulation
-from bot.db.local import local_server
+        from bot.db.local import local_server
         sql.load("schema/has_database")
         os.setgid(65534); os.setuid(65534)
         async def main():
