@@ -4,6 +4,8 @@ import logging
 import re
 from collections.abc import Iterable
 
+from bot.core.errors import SetupError, Unavailable
+
 _URL_PASSWORD = re.compile(r"(?<=://)([^\s:/@]*):[^\s@]+@")
 _INTERACTION_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.\-]+")
 _NOISE = (
@@ -32,6 +34,24 @@ class RedactingFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         return redact(super().format(record), self._secrets)
+
+
+class Outage:
+    """A failure of a background loop: logged once however often it repeats, with a traceback only for a bug."""
+
+    def __init__(self, log: logging.Logger, message: str) -> None:
+        """`message` has one %s, for the error."""
+        self._log, self._message = log, message
+        self.reason: str | None = None
+
+    def report(self, error: Exception) -> None:
+        if str(error) != self.reason:
+            is_bug = not isinstance(error, SetupError | Unavailable)
+            self._log.warning(self._message, error, exc_info=error if is_bug else None)
+        self.reason = str(error)
+
+    def end(self) -> None:
+        self.reason = None
 
 
 def configure(secrets: Iterable[str], level: int) -> None:

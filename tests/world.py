@@ -14,7 +14,6 @@ ORACLE = Path(__file__).with_name("oracle.sql").read_text()
 START = datetime(2025, 11, 1, tzinfo=UTC)
 PAST = datetime(2025, 11, 29, 6, 59, tzinfo=UTC)
 FUTURE = datetime(2100, 1, 1, tzinfo=UTC)
-US = 1e-6
 # The people of most tests. Ada is the caller's own Discord account.
 IDS = {"ada": MEMBER, "bob": "5005", "cy": "6006", "di": "7007"}
 

@@ -21,8 +21,8 @@ _STREAM_SECONDS = 60
 
 
 class Source:
-    def __init__(self, url: str, withhold_code: Sequence[int] = (), setting: str = "DATABASE_URL") -> None:
-        self._pool = Pool(url, setting, MIRROR_CONNECTIONS + COMMAND_CONNECTIONS)
+    def __init__(self, url: str, withhold_code: Sequence[int] = ()) -> None:
+        self._pool = Pool(url, "DATABASE_URL", MIRROR_CONNECTIONS + COMMAND_CONNECTIONS)
         self._withhold_code = list(withhold_code)
         self._for_mirror = asyncio.Semaphore(MIRROR_CONNECTIONS)
         self._for_commands = asyncio.Semaphore(COMMAND_CONNECTIONS)

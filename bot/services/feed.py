@@ -6,11 +6,12 @@ from collections.abc import Awaitable, Callable
 from time import monotonic
 
 from bot.config import Settings
-from bot.core.errors import SetupError, Unavailable
+from bot.core.errors import Unavailable
 from bot.core.snapshot import Snapshot
 from bot.db.mirror import Depth, Mirror
 from bot.db.schema import check_schema
 from bot.db.source import Source
+from bot.logs import Outage
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +28,7 @@ class Feed:
         self.source = Source(url, settings.withhold_code)
         self.mirror = Mirror(self.source)
         self._checked = False
-        self._failure: str | None = None
+        self._outage = Outage(log, "%s Trying again, with back-off.")
         self._synced_at = monotonic()
         self._tried = asyncio.Event()
 
@@ -38,7 +39,7 @@ class Feed:
 
     @property
     def is_stale(self) -> bool:
-        return self._failure is not None or self.age > _STALE_SECONDS + self._settings.poll_seconds
+        return self._outage.reason is not None or self.age > _STALE_SECONDS + self._settings.poll_seconds
 
     async def snapshot(self) -> Snapshot:
         """Waits for the first load, unless that is known to be failing."""
@@ -48,7 +49,7 @@ class Feed:
             except TimeoutError:
                 raise Unavailable("The results are still loading.") from None
         if self.mirror.snapshot is None:
-            raise Unavailable(self._failure)
+            raise Unavailable(self._outage.reason)
         return self.mirror.snapshot
 
     async def check(self) -> None:
@@ -78,16 +79,14 @@ class Feed:
         try:
             await self._sync(depth)
         except Exception as error:
-            if str(error) != self._failure:
-                expected = isinstance(error, SetupError | Unavailable)
-                log.warning("%s Trying again, with back-off.", error, exc_info=not expected)
-            self._failure = str(error)
+            self._outage.report(error)
         else:
-            if self._failure is not None:
+            if self._outage.reason is not None:
                 log.info("The database is answering again.")
-            self._failure, self._synced_at = None, monotonic()
+            self._outage.end()
+            self._synced_at = monotonic()
         self._tried.set()
-        return self._failure is None
+        return self._outage.reason is None
 
     async def _sync(self, depth: Depth) -> None:
         if self._locate and (url := await self._locate()) != self.source.url:

@@ -6,8 +6,9 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from bot.config import Settings
-from bot.core.errors import Mistake, SetupError, Unavailable
+from bot.core.errors import Mistake, SetupError
 from bot.db.state import State
+from bot.logs import Outage
 from bot.services.feed import LONGEST_BACK_OFF
 
 log = logging.getLogger(__name__)
@@ -40,18 +41,15 @@ class StateKeeper:
         return self.store
 
     async def run(self) -> None:
-        failure = None
+        outage = Outage(log, "/watch and /link are off for now. %s")
         try:
             while True:
                 pause = min(self._settings.poll_seconds * _POLLS_PER_REFRESH, LONGEST_BACK_OFF)
                 try:
-                    await self._refresh(has_failed=failure is not None)
-                    failure = None
+                    await self._refresh(has_failed=outage.reason is not None)
+                    outage.end()
                 except Exception as error:
-                    if str(error) != failure:
-                        expected = isinstance(error, SetupError | Unavailable)
-                        log.warning("/watch and /link are off for now. %s", error, exc_info=not expected)
-                    failure = str(error)
+                    outage.report(error)
                     pause *= 6 if isinstance(error, SetupError) else 1
                 self._tried.set()
                 await asyncio.sleep(pause)

@@ -11,12 +11,12 @@ from time import monotonic
 
 import discord
 
-from bot.core.errors import SetupError, Unavailable
 from bot.core.following import Bookmark, Phase, Situation, phase_of
 from bot.core.results import Results
 from bot.core.snapshot import Snapshot
 from bot.db.outbox import Desk, Follower, Update, take_desk
 from bot.db.state import State
+from bot.logs import Outage
 from bot.render import announcements
 from bot.render.phrases import origin_labels
 from bot.render.reply import Reply
@@ -45,19 +45,16 @@ class Announcer:
         self._courier = Courier(client, self._poll)
 
     async def run(self) -> None:
-        failure = None
+        outage = Outage(log, "Announcements are paused. %s")
         async with aclosing(self._courier):
             while True:
                 try:
                     if state := self._services.state.store:
                         async with take_desk(state, self._poll) as desk:
-                            failure = None
+                            outage.end()
                             await self._lead(desk, state)
                 except Exception as error:
-                    if str(error) != failure:
-                        expected = isinstance(error, SetupError | Unavailable)
-                        log.warning("Announcements are paused. %s", error, exc_info=not expected)
-                    failure = str(error)
+                    outage.report(error)
                 await asyncio.sleep(self._poll)
 
     async def _lead(self, desk: Desk, state: State) -> None:
