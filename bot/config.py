@@ -23,6 +23,8 @@ from bot.core.model import LARGEST_ID
 
 _PREFIX = "KERNELRANK_"
 _LARGEST_ENV_FILE = 1 << 20
+# Both are shown in replies, which have little room.
+LONGEST_PRIVACY_URL, LONGEST_CONTACT = 200, 100
 _LOOPBACK = re.compile(r"localhost|127(\.\d+){3}|\[?::1\]?")
 logging.getLogger("bs4.dammit").disabled = True  # it warns about an empty file
 
@@ -43,6 +45,8 @@ class Settings:
     site_seconds: float = 60.0
     competitions_file: Path | None = None
     index_code: bool = True
+    privacy_url: str | None = None
+    contact: str | None = None
 
     @cached_property
     def competitions(self) -> tuple[Competition, ...]:
@@ -73,6 +77,12 @@ def _site(url: HttpUrl) -> str:
     if not is_private or url.username or url.password or url.query or url.fragment:
         raise ValueError
     return str(url).rstrip("/").removesuffix("/api")
+
+
+def _public_page(url: HttpUrl) -> str:
+    if url.username or url.password or len(str(url)) > LONGEST_PRIVACY_URL:
+        raise ValueError
+    return str(url)
 
 
 def _words(text: str) -> list[str]:
@@ -116,6 +126,17 @@ class _Variables(BaseSettings):
     site_seconds: float | None = Field(None, gt=0, le=3600, description="must be a number of seconds from 30 to 3600")
     competitions_file: _Path | None = Field(None, alias="KERNELRANK_COMPETITIONS")
     index_code: bool | None = Field(None, alias="KERNELRANK_INDEX", description="must be on or off")
+    privacy_url: Annotated[HttpUrl, AfterValidator(_public_page)] | None = Field(
+        None,
+        description="must be a public address such as https://example.org/privacy, "
+        f"of at most {LONGEST_PRIVACY_URL} characters",
+    )
+    contact: str | None = Field(
+        None,
+        max_length=LONGEST_CONTACT,
+        pattern=r"^[^\r\n]+$",
+        description=f"must be one line of at most {LONGEST_CONTACT} characters, such as an email address or a link",
+    )
 
     @classmethod
     def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[PydanticBaseSettingsSource, ...]:
@@ -200,6 +221,8 @@ def read_env_file(path: Path) -> dict[str, str]:
             raise SetupError(f"{where} names no setting of kernelrank. Compare it with .env.example.")
         if key == "KERNELRANK_WITHHOLD_CODE" and re.search(r"[\s=]#\d", text):
             raise SetupError(f"{where} has a # before an id, which starts a comment: write ids without #.")
+        if key == "KERNELRANK_CONTACT" and re.search(r"=(?!\s*['\"]).*\s#\S", text):
+            raise SetupError(f"{where} has a # after a space, which starts a comment: put the value in quotes.")
         if key in NAMES and binding.value and values.setdefault(key, binding.value) != binding.value:
             raise SetupError(f"{where} sets {key} again, to something else. Keep one of the two.")
     return values

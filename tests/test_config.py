@@ -5,6 +5,7 @@ import pytest
 from bot.config import NAMES, load_settings
 from bot.core.errors import SetupError
 from bot.logs import RedactingFormatter
+from bot.render.contact import contact_line
 from tests.helpers import ROOT
 
 URL = "postgres://reader:pa${ss}w0rd@db:5432/kernelbot?sslmode=require"
@@ -58,6 +59,12 @@ def test_env_files_as_people_save_them(tmp_path, content):
         ("KERNELRANK_POLL_SECONDS=nan", "number of seconds"),
         ("KERNELRANK_HEALTH_PORT=80,81", "one whole number"),
         ("KERNELRANK_COMPETITIONS=nowhere.toml", "nowhere.toml"),
+        ("KERNELRANK_PRIVACY_URL=example.org/privacy", "a public address such as"),
+        ("KERNELRANK_PRIVACY_URL=https://a:hunter@example.org", "a public address such as"),
+        ("KERNELRANK_PRIVACY_URL=https://example.org/" + "a" * 200, "at most 200 characters"),
+        ("KERNELRANK_CONTACT=" + "a" * 101, "at most 100 characters"),
+        ('KERNELRANK_CONTACT="a\nb"', "must be one line"),
+        ("KERNELRANK_CONTACT=ask in #help", "put the value in quotes"),
         ("KERNELRANK_INDEX=maybe", "must be on or off"),
         ("DATABSE_URL=postgres://db/x", "names no setting"),
         ("$env:DISCORD_TOKEN=abc", "names no setting"),
@@ -130,6 +137,24 @@ def test_other_names_in_the_environment_pass(tmp_path):
 def test_the_site_is_a_base_address(tmp_path, typed, url):
     settings = load(tmp_path, f"KERNELRANK_SITE_URL={typed}")
     assert (settings.site_url, settings.site_seconds) == (url, 60)
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        ("", ""),
+        ("KERNELRANK_PRIVACY_URL=https://example.org/a(b)#c", "[Privacy policy](<https://example.org/a%28b%29#c>)"),
+        ("KERNELRANK_CONTACT=my_name@example.org # mine", "Contact the host: `my_name@example.org`"),
+        ('KERNELRANK_CONTACT="`Zoë` in #help"', "Contact the host: `'Zoë' in #help`"),
+        (
+            "KERNELRANK_CONTACT=https://example.org/help\nKERNELRANK_PRIVACY_URL=https://example.org",
+            "[Privacy policy](<https://example.org/>) · [Contact the host](<https://example.org/help>)",
+        ),
+    ],
+)
+def test_the_policy_and_the_contact_as_replies_show_them(tmp_path, content, line):
+    settings = load(tmp_path, content)
+    assert contact_line(settings.privacy_url, settings.contact) == line
 
 
 def test_numbers_and_paths(tmp_path, monkeypatch):

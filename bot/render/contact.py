@@ -1,0 +1,28 @@
+"""How to reach the bot's host, and where their privacy policy is."""
+
+import re
+from urllib.parse import quote
+
+from bot.core.text import one_line
+
+_ADDRESS = re.compile(r"https?://\S+")
+
+
+def contact_line(privacy_url: str | None, contact: str | None) -> str:
+    """One line of markdown, or nothing if the host has set neither."""
+    parts = []
+    if privacy_url:
+        parts.append(f"[Privacy policy]({_link_target(privacy_url)})")
+    if contact and _ADDRESS.fullmatch(contact):
+        parts.append(f"[Contact the host]({_link_target(contact)})")
+    elif contact:
+        # As code, since escaping an email address would hide a character in it that spoils a copy.
+        shown = one_line(contact).replace("`", "'")
+        parts.append(f"Contact the host: `{shown}`")
+    return " · ".join(parts)
+
+
+def _link_target(url: str) -> str:
+    """In angle brackets, so that Discord adds no preview."""
+    escaped = quote(url, safe=":/?#[]@!$&'*+,;=%")
+    return f"<{escaped}>"
