@@ -89,6 +89,11 @@ class Chat(LoopbackDiscord):
             await self.start()
         return await super().slash(name, **options)
 
+    async def typed(self, line, **caller):
+        if self.client is None:
+            await self.start()
+        return await super().typed(line, **caller)
+
     async def suggest(self, name, focus, /, **options):
         await self.slash("problems")
         return [(choice["name"], choice["value"]) for choice in await self.autocomplete(name, focus, **options)]
