@@ -61,13 +61,7 @@ class TextOption(app_commands.Transformer[KernelRank]):
 
 class _Problem(TextOption):
     def suggest(self, visit: Visit, typed: str) -> Iterator[Suggestion]:
-        now = visit.now
-        problems = [problem for _, problem in grouped(visit.snapshot.problems, now)]
-        for problem in suggest_problems(typed, problems, MOST_OPTIONS):
-            yield (
-                f"{problem.id} · {clip(problem.name, 70)}{' · running' * problem.takes_entries(now)}",
-                str(problem.id),
-            )
+        return problem_suggestions(visit, typed)
 
 
 class _Gpu(TextOption):
@@ -80,7 +74,7 @@ class _Gpu(TextOption):
 
 class _User(TextOption):
     def suggest(self, visit: Visit, typed: str) -> Iterable[Suggestion]:
-        return ((_person_label(visit, person), person.id) for person in _people(visit, typed))
+        return ((person_label(visit, person), person.id) for person in suggested_people(visit, typed))
 
 
 class _Users(TextOption):
@@ -88,11 +82,11 @@ class _Users(TextOption):
 
     def suggest(self, visit: Visit, typed: str) -> Iterator[Suggestion]:
         *done, last = (part.strip() for part in typed.split(","))
-        for person in _people(visit, last):
+        for person in suggested_people(visit, last):
             name = display_name(person)
             is_unclear = "," in name or name.isdecimal() or name.lower() == "me"
             value = person.id if is_unclear or visit.snapshot.people.has_namesake(person) else name
-            yield ", ".join((*done, _person_label(visit, person))), ", ".join((*done, value))
+            yield ", ".join((*done, person_label(visit, person))), ", ".join((*done, value))
 
 
 class _SubmissionId(TextOption):
@@ -116,7 +110,7 @@ class _SubmissionId(TextOption):
             yield from (offer for offer in self._offers(visit, "", first) if str(offer[0]).startswith(number))
             return
 
-        people = _people(visit, name)[:5] if name else [visit.me] if visit.me else []
+        people = suggested_people(visit, name)[:5] if name else [visit.me] if visit.me else []
         boards = named.boards[:1] if named else ()
         if first and named is None:
             gpus = {attempt.gpu for attempt in first.attempts}
@@ -139,6 +133,14 @@ class _Moment(TextOption):
         examples = (*self._examples, f"{visit.now:%Y-%m-%d} 00:00")
         offered = [example for example in examples if example.startswith(typed.lower())]
         return ((text, text) for text in offered or [typed])
+
+
+def problem_suggestions(visit: Visit, typed: str) -> Iterator[Suggestion]:
+    now = visit.now
+    problems = [problem for _, problem in grouped(visit.snapshot.problems, now)]
+    for problem in suggest_problems(typed, problems, MOST_OPTIONS):
+        running = " · running" if problem.takes_entries(now) else ""
+        yield f"{problem.id} · {clip(problem.name, 70)}{running}", str(problem.id)
 
 
 def _first_submission(visit: Visit, typed: str) -> Submission | None:
@@ -172,14 +174,14 @@ def _chosen_boards(visit: Visit) -> tuple[Board, ...]:
     return ()
 
 
-def _person_label(visit: Visit, person: Person) -> str:
+def person_label(visit: Visit, person: Person) -> str:
     name, directory = clip(display_name(person), 40), visit.snapshot.people
     if not directory.has_namesake(person):
         return name
     return f"{name} · {counted(directory.submissions_of(person), 'submission')} · id {person.id}"
 
 
-def _people(visit: Visit, typed: str) -> list[Person]:
+def suggested_people(visit: Visit, typed: str) -> list[Person]:
     me = [visit.me] if visit.me and typed.lower() in ("", "me") else []
     ranked = (
         []

@@ -13,11 +13,15 @@ from bot.app import KernelRank
 from bot.core.board import Board
 from bot.core.catalog import find_board, find_problem
 from bot.core.errors import Mistake
+from bot.core.misreadings import NotUnderstood
 from bot.core.model import Person, Submission
 from bot.core.requests import Request
 from bot.core.results import Results
 from bot.core.snapshot import Snapshot
+from bot.core.terms import Wants, Words
 from bot.core.text import plain
+from bot.core.vocabulary import Vocabulary
+from bot.core.words import read
 from bot.db.source import Source
 from bot.render.reply import Reply
 from bot.services.hub import Services
@@ -74,6 +78,20 @@ class Visit:
             raise Mistake("That code was shut while the reply was being made. Ask again to see when it opens.")
 
     # What people type.
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.snapshot, self.services.settings.competitions)
+
+    def read(self, line: str | None, wants: Wants) -> Words:
+        """Sorts a command's bare text. The methods below resolve each part."""
+        try:
+            return read(line or "", wants, self.vocabulary)
+        except NotUnderstood as mistake:
+            # Asking about a problem that is still loading hurries it, and the name may come with it.
+            if mistake.rest.problem:
+                _ranked(self.find_results(mistake.rest.problem))
+            raise
 
     def find_results(self, problem: str) -> Results:
         return self.results(find_problem(problem, self.snapshot.problems).id)

@@ -85,6 +85,10 @@ def find_board(results: Results, typed: str | None) -> Board:
     return found
 
 
+def gpus_called(typed: str, gpus: Iterable[str]) -> list[str]:
+    return [gpu for gpu in gpus if _slug(gpu) == _slug(typed)]
+
+
 def suggest_gpus(typed: str, boards: Iterable[Board], limit: int) -> list[str]:
     gpus = list(dict.fromkeys(board.gpu for board in boards))
     return [gpus[index] for index in matching(_slug(typed), [_slug(gpu) for gpu in gpus], limit)]

@@ -72,6 +72,12 @@ class Directory:
     def has_namesake(self, person: Person) -> bool:
         return len(self._by_name.get(fold(display_name(person)), ())) > 1
 
+    def could_mean(self, typed: str) -> bool:
+        """Whether this is a mention, or the id or name of at least one person."""
+        name = fold(typed)
+        is_name = name in self._by_name or name.removeprefix("@") in self._by_name
+        return is_name or typed in self._index_of or bool(_MENTION.fullmatch(typed))
+
     def find(self, typed: str) -> Person:
         """The one person meant by a user id, a mention, a name or `@name`."""
         typed = typed.strip()

@@ -1,0 +1,111 @@
+"""What a run of typed words could stand for, and what it may have been meant as."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+from rapidfuzz import fuzz
+
+from bot.core.catalog import gpus_called, problems_called, suggest_gpus, suggest_problems
+from bot.core.competitions import Competition, as_alias, find_competition
+from bot.core.model import Problem
+from bot.core.people import fold
+from bot.core.snapshot import Snapshot
+from bot.core.text import clip, display_name
+
+# Discord sends a suggestion's label, not its value, when a command is pasted or edited. This joins a label's parts.
+DOT = " · "
+
+_NUMBER = re.compile(r"#?[0-9]+")
+_PLACE = re.compile(r"#[1-9][0-9]{0,4}")
+_MOST_LABEL_PARTS = 5
+
+
+class Kind(Enum):
+    PERSON = "competitor"
+    PROBLEM = "problem"
+    COMPETITION = "competition"
+    GPU = "GPU"
+    ID = "submission id"
+    PLACE = "place"
+    ALL = "all"
+    VS = "vs"
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(text))
+
+
+def number_in(text: str) -> int:
+    """Of an id, its label, or a place."""
+    return int(text.partition(DOT)[0].removeprefix("#"))
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    snapshot: Snapshot
+    competitions: Sequence[Competition] = ()
+
+    def knows(self, kind: Kind, text: str) -> bool:
+        """Whether all of `text` is one of that kind. It may still be a name that two people or problems share."""
+        match kind:
+            case Kind.PERSON:
+                return self._is_person(text)
+            case Kind.PROBLEM:
+                return self._is_problem(text)
+            case Kind.COMPETITION:
+                return bool(find_competition(text.removesuffix(f"{DOT}running"), self.competitions))
+            case Kind.GPU:
+                return bool(gpus_called(text, self._gpus))
+            case Kind.ID:
+                return self._is_id(text)
+            case Kind.PLACE:
+                return bool(_PLACE.fullmatch(text))
+        return text.lower().removesuffix(".") == str(kind.value)
+
+    def likeness(self, kind: Kind, text: str) -> float:
+        """From 0 to 100: how near `text` comes to something of that kind."""
+        return max((fuzz.ratio(fold(text), fold(each)) for each in self._near(kind, text)), default=0)
+
+    @cached_property
+    def _problems(self) -> list[Problem]:
+        return self.snapshot.problems
+
+    @cached_property
+    def _gpus(self) -> set[str]:
+        return {board.gpu for board in self.snapshot.boards()}
+
+    def _is_person(self, text: str) -> bool:
+        people = self.snapshot.people
+        if f"{DOT}id " in text and (person := people.by_id(text.rpartition(f"{DOT}id ")[2])):
+            return fold(text.rsplit(DOT, 2)[0]) == fold(clip(display_name(person), 40))
+        return text.lower() == "me" or people.could_mean(text)
+
+    def _is_problem(self, text: str) -> bool:
+        found = problems_called(text, self._problems)
+        _, dot, name = text.removesuffix(f"{DOT}running").partition(DOT)
+        if dot and " " in name:  # a label, unless more words follow it
+            return any(fold(name) == fold(clip(problem.name, 70)) or problem.name == text for problem in found)
+        return bool(found)
+
+    def _is_id(self, text: str) -> bool:
+        number, *caption = text.split(DOT)
+        if not is_number(number) or len(caption) >= _MOST_LABEL_PARTS:
+            return False
+        # A label ends with a problem or a GPU, unless more words follow it.
+        return not caption or " " not in caption[-1] or caption[-1] in self._gpus or self._is_problem(caption[-1])
+
+    def _near(self, kind: Kind, text: str) -> Iterator[str]:
+        match kind:
+            case Kind.PERSON:
+                yield from map(display_name, self.snapshot.people.suggest(text, 3))
+            case Kind.PROBLEM:
+                for problem in suggest_problems(text, self._problems, 3):
+                    yield from (str(problem.id), problem.name, *re.split("[-_]", problem.name))
+            case Kind.GPU:
+                yield from suggest_gpus(text, self.snapshot.boards(), 3)
+            case Kind.COMPETITION:
+                spellings = (spelling for each in self.competitions for spelling in each.spellings)
+                yield from (each for each in spellings if fuzz.ratio(as_alias(text), each) >= 60)
