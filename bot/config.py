@@ -20,6 +20,7 @@ from rapidfuzz.distance import OSA
 from bot.core.competitions import Competition, load_competitions
 from bot.core.errors import SetupError
 from bot.core.model import LARGEST_ID
+from bot.db.url import split_url
 
 _PREFIX = "KERNELRANK_"
 _LARGEST_ENV_FILE = 1 << 20
@@ -66,7 +67,7 @@ class Settings:
 
 
 def passwords_in(url: str | None) -> list[str]:
-    parts = urlsplit(url or "")
+    parts = split_url(url or "")
     options = [value for name, value in parse_qsl(parts.query) if name.endswith("password")]
     found = [parts.password, unquote(parts.password or ""), *options]
     return [password for password in found if password]
@@ -247,10 +248,12 @@ def check_url(name: str, url: str | None) -> str | None:
     if url is None:
         return None
     try:
-        parts = urlsplit(url)
+        parts = split_url(url)
         # An unescaped / ? or # in the password pushes the rest of it into the host or the path.
-        valid = parts.scheme in ("postgres", "postgresql") and "@" not in parts.path + parts.fragment
-        valid = valid and parts.netloc.count("@") <= 1 and ("," in parts.netloc or parts.port != 0)
+        valid = parts.scheme in ("postgres", "postgresql") and "@" not in parts.path + url.partition("#")[2]
+        addresses = parts.netloc.rpartition("@")[2]
+        valid = valid and addresses.count("[") == addresses.count("]")
+        valid = valid and parts.netloc.count("@") <= 1 and ("," in addresses or parts.port != 0)
     except ValueError:
         valid = False
     if not valid:

@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from bot.config import check_url, passwords_in
 from bot.core.errors import Busy, SetupError, Unavailable
 from bot.db.pool import Pool, connect
 from bot.db.url import read_url
@@ -40,6 +41,8 @@ async def test_the_query_outranks_the_rest_as_in_psql(server):
     ("url", "options"),
     [
         ("postgres://a:p%40+@one,[::1]:6/d", {"password": "p@+", "host": "one,[::1]", "port": "5432,6"}),
+        ("postgres://[::1]:6,[::2],two/d", {"host": "[::1],[::2],two", "port": "6,5432,5432"}),
+        ("postgres://a:p[w]@db/d", {"password": "p[w]", "host": "db"}),
         ("postgres:///d?host=::1,two&password=a+b#", {"host": "[::1],two", "password": "a+b#"}),
         ("postgres://%2Frun%2Fpg/d", {"host": "/run/pg"}),
         ("postgres://db/d?ssl=true", {"sslmode": "require"}),
@@ -124,3 +127,16 @@ async def test_a_cancelled_transaction_leaves_no_statement_running(server):
         await asyncio.wait([sleeping])
         assert sleeping.cancelled()
     await pool.close()
+
+
+@pytest.mark.parametrize("hosts", ["one,[::1]:6", "[::1]:6,[::2],two", "[::1]"])
+def test_the_settings_take_several_hosts_and_find_the_password(hosts):
+    url = f"postgres://a:p[w]@{hosts}/d"
+    assert check_url("DATABASE_URL", url) == url
+    assert set(passwords_in(url)) == {"p[w]"}
+
+
+@pytest.mark.parametrize("rest", ["a:p#w@db/d", "a:p?w@db/d", "a:p,q?w@db/d", "[::1/d", "db:port/d"])
+def test_the_settings_refuse_a_url_that_would_be_misread(rest):
+    with pytest.raises(SetupError, match="not a PostgreSQL URL"):
+        check_url("DATABASE_URL", f"postgres://{rest}")

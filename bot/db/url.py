@@ -5,7 +5,7 @@ import re
 import ssl
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote, urlencode, urlsplit
+from urllib.parse import SplitResult, unquote, urlencode
 
 from asyncpg import ClientConfigurationError
 
@@ -29,6 +29,7 @@ _LACKING = {
 }
 _FILES = ("sslrootcert", "sslcrl", "sslkey", "sslcert")
 _FROM_ENVIRONMENT = ("channel_binding", "gssencmode", "require_auth", "requiressl", "sslcrldir", "sslmode", *_FILES)
+_PARTS = re.compile(r"(?:([^:/?]*)://)?([^/?]*)([^?]*)\??(.*)", re.DOTALL)
 _ADDRESS = re.compile(r"(\[.*\]|[^:]*):?(.*)", re.DOTALL)
 
 
@@ -36,6 +37,12 @@ _ADDRESS = re.compile(r"(\[.*\]|[^:]*):?(.*)", re.DOTALL)
 class Target:
     url: str  # for asyncpg
     connect_seconds: int | None
+
+
+def split_url(url: str) -> SplitResult:
+    """`urlsplit` refuses an IPv6 address among several hosts, in some releases of Python. psql knows no fragment."""
+    scheme, netloc, path, query = _PARTS.findall(url)[0]
+    return SplitResult(scheme.lower(), netloc, path, query, "")
 
 
 def read_url(url: str) -> Target:
@@ -60,7 +67,7 @@ def read_url(url: str) -> Target:
 
 def _options(url: str) -> dict[str, str]:
     """Every part by its option's name. The query outranks the rest, and its `+` is no space."""
-    parts = urlsplit(url, allow_fragments=False)
+    parts = split_url(url)
     login, _, addresses = parts.netloc.rpartition("@")
     user, _, password = login.partition(":")
     hosts, ports = zip(*(_ADDRESS.findall(address)[0] for address in addresses.split(",")), strict=True)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Protocol
-from urllib.parse import urlsplit
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,6 +14,7 @@ from bot.core.results import Results
 from bot.core.rows import Rows
 from bot.core.snapshot import Snapshot
 from bot.db.source import Source
+from bot.db.url import split_url
 from bot.index.entry import digest
 from bot.kernels import VERSION
 
@@ -75,7 +75,7 @@ class Scopes:
     @property
     def source_id(self) -> int:
         # Not the whole URL: a password can change, and so can the folder of the private server's socket.
-        url = urlsplit(self._feed.code_source.url)
+        url = split_url(self._feed.code_source.url)
         return digest(f"{VERSION} {url.netloc.rpartition('@')[2]} {url.path}".encode())
 
     def may_be_open(self, problem: Problem) -> bool:
