@@ -12,7 +12,7 @@ from bot.kernels.model import Analysis, Evidence, Kernel, Reading
 from bot.kernels.program import Program
 
 # Raise it when the same file would be analysed differently, and stored analyses are made again.
-VERSION = 5
+VERSION = 6
 # A syntax tree takes memory by the token, however short.
 MOST_BYTES, MOST_LINES, MOST_TOKENS = 1_000_000, 50_000, 150_000
 MOST_KERNELS, _LONGEST_NAME = 200, 100

@@ -18,9 +18,10 @@ _SCALAR = r"""-?\d[\w.]{0,20}|[Tt]rue|[Ff]alse|None|"[^"\n]{0,30}"|'[^'\n]{0,30}
 _SUM = r"\d{1,10}(?:\ ?(?:[-+*]|//?|<<|\*\*)\ ?\d{1,10}){1,4}"
 _CONSTANT = re.compile(
     rf"""(?: \#define\ (?P<macro>\w+)\ | ["'](?P<key>\w+)["'](?::|\]\ ?=) | (?P<shape>\(\d[\d,\ ]{{0,40}}\)):
-           | \b(?P<name>[^\W\d]\w*+) (?::\ ?[\w.]++)? \ ?= )\ ?
+           | \b(?P<name>[^\W\d]\w*) (?::\ ?[\w.]+)? \ ?= )\ ?
          (?P<value> {_SCALAR} | \({_SUM}\) | {_SUM}
-                    | [(\[{{] (?:(?:{_SCALAR}),?\ ?){{1,12}}+ [)\]}}] ) (?=\ ?(?:[,;)}}]|$))""",
+                    | [(\[{{] (?:{_SCALAR}) (?:(?:,\ ?|\ )(?:{_SCALAR})){{0,11}} ,?\ ? [)\]}}] )
+         (?=\ ?(?:[,;)}}]|$))""",
     re.VERBOSE | re.MULTILINE,
 )
 # Where a space changes the meaning: `n - --n` is not `n-- - n`, and `#define F(x)` is not `#define F (x)`.

@@ -7,24 +7,24 @@ from functools import cache
 from itertools import pairwise
 
 import tree_sitter_cuda
-from tree_sitter import Language, Node, Parser, Range
+from tree_sitter import Language, Node
 
 from bot.kernels.definitions import Definition, Role, Unreadable
 from bot.kernels.lines import Span, blanked
+from bot.kernels.trees import parse_tree
 
-MOST_SECONDS = 1  # of processor time. tree-sitter recovers from errors slowly
-_CHUNK = 512
+MOST_SECONDS = 1  # of processor time
 _MOST_ANGLES = 100  # in one statement. Each may open a template, and the parser keeps every reading in memory
 
-_STRING_OR_COMMENT = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"(?:[^"\\\n]++|\\.)*+"?|'\\?"'""")
-_DIRECTIVE = re.compile(r"#[ \t]*+(if|el|endif)\w*+(.*)")
-_NEVER = re.compile(r"if(?: constexpr)? ?\( ?(?:false|0) ?(?:&&[^{};]{0,200})?\)\s*+\{")
+_STRING_OR_COMMENT = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'\\?"'""")
+_DIRECTIVE = re.compile(r"#[ \t]*(if|el|endif)\w*(.*)")
+_NEVER = re.compile(r"if(?: constexpr)? ?\( ?(?:false|0) ?(?:&&[^{};]{0,200})?\)\s*\{")
 # The grammar takes these for the function's name.
 _ATTRIBUTE = re.compile(
-    r"__(?:launch_bounds|cluster_dims|maxnreg|attribute|align)__\s*+\((?:[^()]|\((?:[^()]|\([^()]{0,99}\)){0,99}\)){0,199}\)"
+    r"__(?:launch_bounds|cluster_dims|maxnreg|attribute|align)__\s*\((?:[^()]|\((?:[^()]|\([^()]{0,99}\)){0,99}\)){0,199}\)"
 )
 _KERNEL_START = re.compile(
-    r'^(?:template ?<[^;{}]{0,300}>\s*+)?(?:extern "C" |static )?__global__[^;{}\\]{0,3000}+\{', re.MULTILINE
+    r'^(?:template ?<[^;{}]{0,300}>\s*)?(?:extern "C" |static )?__global__[^;{}\\]{0,3000}\{', re.MULTILINE
 )
 _BINDINGS = re.compile(r"(?:PYBIND11_MODULE|TORCH_LIBRARY)\w*\s*\(")
 _BINDING = re.compile(r"\.(?:def|impl)\w*\(\s*\"(\w+)")
@@ -160,13 +160,10 @@ def _name(code: str, node: Node | None) -> str:
 
 
 def _parse(data: bytes, span: Span, deadline: float) -> Node:
-    def read(offset: int, _: object) -> bytes:
-        return data[offset : offset + _CHUNK] if time.thread_time() < deadline else b""
-
-    tree = Parser(_cuda(), included_ranges=[Range((0, 0), (0, 0), *span)]).parse(read)
-    if time.thread_time() >= deadline:
-        raise Unreadable(f"Its C++ could not be parsed in {MOST_SECONDS} s.")
-    return tree.root_node
+    try:
+        return parse_tree(_cuda(), data, span, deadline)
+    except TimeoutError:
+        raise Unreadable(f"Its C++ could not be parsed in {MOST_SECONDS} s.") from None
 
 
 @cache

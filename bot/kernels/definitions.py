@@ -119,4 +119,4 @@ def _called_by_computed_name(
     return [each for each in definitions if each.is_cpp and each.parent in present and each.name.startswith(starts)]
 
 
-_COMPUTED_NAME = re.compile(r"""getattr\([^,\n]{1,80}, *f?["'](\w+)(?:\{|["'] *\+)|\b(\w++) ?##""")
+_COMPUTED_NAME = re.compile(r"""getattr\([^,\n]{1,80}, *f?["'](\w+)(?:\{|["'] *\+)|\b(\w+) ?##""")

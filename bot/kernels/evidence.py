@@ -78,7 +78,7 @@ class Detector:
             for name, origin in (self._program.imports.items() if signs.packages else ())
             if origin.partition(".")[0] in signs.packages and "dtypes" not in origin and name in self._words
         ]
-        for use in (r"(?:\.\w+)*+\(", r"\b(?!\.dtypes)"):  # the last call is the likeliest to do the work
+        for use in (r"(?:\.\w+)*\(", r"\b(?!\.dtypes)"):  # the last call is the likeliest to do the work
             uses = (found for name in imported[:_MOST_NAMES] for found in self._python.find(name + use))
             yield from sorted((self._python.in_file(found.start()) for found in uses), reverse=True)
 

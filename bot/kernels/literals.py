@@ -1,23 +1,16 @@
-"""The strings and comments of valid Python, and the C++ inside those strings."""
+"""A Python string, and the C++ that it may hold."""
 
 import re
 from dataclasses import dataclass
 
 from bot.kernels.lines import Span
 
-_STRING_OR_COMMENT = re.compile(
-    r"""\#.*
-      | \"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+\"""  | '''(?:[^'\\]++|\\[\s\S]|'(?!''))*+'''
-      | "(?:[^"\\\n]++|\\[\s\S])*+"  | '(?:[^'\\\n]++|\\[\s\S])*+'""",
-    re.VERBOSE,
-)
-_PREFIX = re.compile(r"(?<!\w)[rbfu]{1,2}\Z", re.IGNORECASE)
-_CPP = re.compile(r"__global__|__device__|#include|#define |;[ \t]*+(?:\n|\\n|//|\Z)|\A\s*+\}\s*+\Z")
-_PYTHON = re.compile(r"\n *+def \w+\(")
+_CPP = re.compile(r"__global__|__device__|#include|#define |;[ \t]*(?:\n|\\n|//|\Z)|\A\s*\}\s*\Z")
+_PYTHON = re.compile(r"\n *def \w+\(")
 _ESCAPE = re.compile(r"\\[\\\"'nt]")
 _UNESCAPED = {"\\\\": " \\", '\\"': ' "', "\\'": " '", "\\n": " \n", "\\t": "  "}
 _FIELD = re.compile(r"\{\{|\}\}|\{[^{}\n]{0,200}\}")
-_BLOB = re.compile(r"(?:[!-~]{60,}+\s*+)++")
+_BLOB = re.compile(r"(?:[!-~]{60,}\s*)+")
 
 
 @dataclass(frozen=True)
@@ -53,21 +46,6 @@ class Literal:
         """Close to what the compiler gets, and exactly as long as `body`."""
         code = self.body if "r" in self.prefix else _ESCAPE.sub(lambda found: _UNESCAPED[found[0]], self.body)
         return _FIELD.sub(_filled, code) if "f" in self.prefix or ") {{\n" in code else code
-
-
-def strings_and_comments(text: str) -> tuple[list[Literal], list[Span]]:
-    literals, comments = [], []
-    for found in _STRING_OR_COMMENT.finditer(text):
-        start, end = found.span()
-        if text[start] == "#":
-            comments.append((start, end))
-        else:
-            quotes = 3 if text.startswith(text[start] * 3, start) else 1
-            prefix = _PREFIX.search(text, max(start - 2, 0), start)
-            literals.append(
-                Literal(start + quotes, text[start + quotes : end - quotes], prefix[0].lower() if prefix else "")
-            )
-    return literals, comments
 
 
 def _filled(field: re.Match[str]) -> str:

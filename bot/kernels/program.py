@@ -9,14 +9,15 @@ from bot.kernels import cpp
 from bot.kernels.catalogue import TOOLCHAINS
 from bot.kernels.definitions import Definition, Role, Unreadable, reach
 from bot.kernels.lines import Lines, Span, blanked
-from bot.kernels.literals import Literal, strings_and_comments
+from bot.kernels.literals import Literal
 from bot.kernels.python import PythonOutline
+from bot.kernels.syntax import Syntax
 
 _STARTS_AS_CPP = re.compile(r"^#include", re.MULTILINE)
 _STARTS_AS_PYTHON = re.compile(r"^(?:import|from|def) ", re.MULTILINE)
 # These arguments of `load_inline` name functions without calling them.
-_EXPORTS = re.compile(r"""functions ?= ?[\[(][^\[\]()]*+[\])]|name ?= ?["']\w+["']""")
-_LAUNCHED = re.compile(r"\b(\w++)(?:\[|\.run\(|\.warmup\()")
+_EXPORTS = re.compile(r"""functions ?= ?[\[(][^\[\]()]*[\])]|name ?= ?["']\w+["']""")
+_LAUNCHED = re.compile(r"\b(\w+)(?:\[|\.run\(|\.warmup\()")
 _MARKED = {name: re.compile(toolchain.mark) for name, toolchain in TOOLCHAINS.items() if toolchain.mark}
 
 
@@ -27,15 +28,14 @@ class Program:
             raise Unreadable("It is not UTF-8 text: it is binary, or was saved as UTF-16.")
         self.text, self.lines = text, Lines(text)
         is_bare_cpp = _STARTS_AS_CPP.search(text) and not _STARTS_AS_PYTHON.search(text)
-        python_text = blanked(text, [(0, len(text))]) if is_bare_cpp else text
-        python = PythonOutline(python_text, self.lines)
+        syntax = Syntax(blanked(text, [(0, len(text))]) if is_bare_cpp else text)
+        python = PythonOutline(syntax)
         self.imports, self.nesting, self.definitions = python.imports, python.nesting, python.definitions
         self._owners = list(_carve(self.definitions))
 
-        literals, self._comments = strings_and_comments(python_text)
-        self._comments += python.docstrings
+        self._comments = syntax.comments() + python.docstrings
         uncommented = blanked(text, self._comments)
-        self.literals = [each for each in literals if uncommented.startswith(each.body, each.start)]
+        self.literals = [each for each in syntax.literals if uncommented.startswith(each.body, each.start)]
         embedded = [each for each in self.literals if each.is_cpp and not self.python_at(each.start).is_on_gpu]
         if is_bare_cpp:
             embedded = [Literal(0, text, "r")]

@@ -2,13 +2,13 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Sequence
 
 from bot.kernels.catalogue import TOOLCHAINS
-from bot.kernels.definitions import WORD, Definition, Role, Unreadable
-from bot.kernels.lines import Lines, Span
+from bot.kernels.definitions import WORD, Definition, Role
+from bot.kernels.lines import Span
 from bot.kernels.switches import Switches, blocks_of, targets_of
+from bot.kernels.syntax import Syntax
 
 _NAME = re.compile(r"(?:async|def|class|[\s\\])*?(?:def|class)[\s\\]+(\w+)")
 _DOTTED = re.compile(r"[\w.]*")
@@ -25,14 +25,14 @@ _DECORATORS = {
 
 
 class PythonOutline:
-    def __init__(self, text: str, lines: Lines) -> None:
-        self._text, self._lines = text, lines
-        self.definitions = [Definition("", Role.HOST, 0, len(text))]  # the module, then in the file's order
+    def __init__(self, syntax: Syntax) -> None:
+        self._text, self._start, self._span = syntax.text, syntax.start, syntax.span
+        self.definitions = [Definition("", Role.HOST, 0, len(syntax.text))]  # the module, then in the file's order
         self.imports: dict[str, str] = {}  # the full name behind each imported one
         self.docstrings: list[Span] = []  # and old code parked in quotes
         self.idle: list[Span] = []  # what never runs, or is no evidence: imports and messages
         self.nesting: list[int] = []  # each statement's depth, which is all that indentation means
-        module = _parse(text)
+        module = syntax.module
         self._switches = Switches(module)
         self._block(module.body, self.definitions[0], 0)
         self._drop_redefined(module)
@@ -79,7 +79,7 @@ class PythonOutline:
         self._children(node, owner, depth)
 
     def _define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, owner: Definition) -> Definition:
-        signature_at = self._offset(node.lineno, node.col_offset)
+        signature_at = self._start(node)
         name = found[1] if (found := _NAME.match(self._text, signature_at)) else node.name
         definition = Definition(name, Role.HOST, *self._span(node), owner, signature_at=signature_at)
         definition.comes_with_parent = bool(owner.name and _CALLED_FOR_YOU.fullmatch(name))
@@ -136,26 +136,5 @@ class PythonOutline:
 
     def _dotted(self, node: ast.expr) -> str:
         """The dotted name that an expression starts with."""
-        found = _DOTTED.match(self._text, self._offset(node.lineno, node.col_offset))
+        found = _DOTTED.match(self._text, self._start(node))
         return found[0] if found else ""
-
-    def _span(self, node: ast.AST) -> Span:
-        assert isinstance(node, ast.stmt | ast.expr)
-        decorators = getattr(node, "decorator_list", None)
-        start = self._offset(decorators[0].lineno if decorators else node.lineno, node.col_offset)
-        return start, self._offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
-
-    def _offset(self, line: int, column: int) -> int:
-        return self._lines.start(line) + column
-
-
-def _parse(text: str) -> ast.Module:
-    # `ast` counts columns in bytes. In ASCII those are characters.
-    plain = text if text.isascii() else re.sub(r"[^\0-\x7f]", "_", text)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(plain)
-    except SyntaxError as error:
-        raise Unreadable(f"It is not valid Python{f', at line {error.lineno:,}' if error.lineno else ''}.") from None
-    except MemoryError:  # how the parser reports its own depth limit
-        raise RecursionError from None

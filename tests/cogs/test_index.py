@@ -11,7 +11,7 @@ from bot.config import Settings
 from bot.index import builder, entry, index, scope
 from bot.index.entry import chunks
 from bot.index.store import delete_index
-from bot.kernels import source_lines
+from bot.kernels import analyse, source_lines
 from bot.render.findings import Query, Sort
 from bot.services.feed import Feed
 from bot.services.hub import running
@@ -132,6 +132,17 @@ async def test_a_new_analyser_reads_everything_again(climbs, world, state, monke
         async with indexing(world, state, jobs) as search:
             assert (await search("cuda")).count == 2
     assert len(jobs.seen) == 12
+
+
+async def test_what_version_5_misread_on_an_early_python_is_put_right(climbs, world, state, monkeypatch):
+    with monkeypatch.context() as old:
+        old.setattr(entry, "VERSION", 5)
+        old.setattr(scope, "VERSION", 5)
+        old.setattr(entry, "analyse", lambda _: analyse(b"import torch\ndef custom_kernel(x): return torch.mm(x, x)"))
+        async with indexing(world, state, Jobs()) as search:
+            assert [(await search(tag)).count for tag in ("cuda", "library-only")] == [0, 2]
+    async with indexing(world, state, Jobs()) as search:
+        assert [(await search(tag)).count for tag in ("cuda", "library-only")] == [2, 0]
 
 
 async def test_a_file_that_kills_the_worker_is_still_found_by_its_text(climbs, world, state):
