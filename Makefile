@@ -1,5 +1,6 @@
 PYTHON ?= python3
-BIN := .venv/bin
+VENV := .venv
+BIN := $(VENV)/bin
 COMPETITION ?= nvfp4
 KERNELRANK_SITE_URL ?= https://www.gpumode.com
 
@@ -15,10 +16,10 @@ real: setup  ## The same, after downloading and importing a real competition
 	$(BIN)/kernelrank import $(COMPETITION)
 	$(BIN)/kernelrank preview --offline
 
-test: setup
-	$(BIN)/pytest --quiet --numprocesses=2
+test: setup  ## Add TESTS=tests/core for a part
+	$(BIN)/pytest --quiet --numprocesses=2 $(TESTS)
 
-lint: .venv/installed
+lint: $(VENV)/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -27,12 +28,12 @@ lint: .venv/installed
 bench: setup
 	$(BIN)/python -m bench
 
-setup: .venv/installed
+setup: $(VENV)/installed
 	@scripts/install-postgres $(BIN)/python
 
-.venv/installed: pyproject.toml requirements.lock
+$(VENV)/installed: pyproject.toml requirements.lock
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Run: make PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[preview,dataset,dev]'
 	@touch $@
 
