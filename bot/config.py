@@ -253,7 +253,8 @@ def check_url(name: str, url: str | None) -> str | None:
         valid = parts.scheme in ("postgres", "postgresql") and "@" not in parts.path + url.partition("#")[2]
         addresses = parts.netloc.rpartition("@")[2]
         valid = valid and addresses.count("[") == addresses.count("]")
-        valid = valid and parts.netloc.count("@") <= 1 and ("," in addresses or parts.port != 0)
+        valid = valid and parts.netloc.count("@") <= 1
+        valid = valid and all(split_url(address).port != 0 for address in addresses.split(","))
     except ValueError:
         valid = False
     if not valid:
