@@ -21,8 +21,6 @@ DROPPED = (aiohttp.ClientError, OSError)
 _MOST_REMEMBERED = 1024
 _COLOUR = 0x56B4E9
 _ALREADY_ACKNOWLEDGED = 40060
-_ROW, _BUTTON, _SELECT = 1, 2, 3  # Discord's types of component
-_GREY = discord.ButtonStyle.secondary.value
 
 
 class Delivery:
@@ -121,56 +119,54 @@ def _files(reply: Reply) -> list[discord.File]:
 def _parts(reply: Reply) -> dict[str, Any]:
     embed = discord.Embed(description=reply.embed, colour=_COLOUR) if reply.boxed else None
     rows = [row for row in reply.controls if (row.options if isinstance(row, Menu) else row)]
-    return {"content": reply.text or None, "embed": embed, "view": _Controls(rows) if rows else None}
+    return {"content": reply.text or None, "embed": embed, "view": _view(rows) if rows else None}
 
 
 def _given(parts: dict[str, Any]) -> dict[str, Any]:
     return {name: part for name, part in parts.items() if part is not None}
 
 
-class _Controls(discord.ui.View):
-    """Written straight as Discord's JSON. discord.py's items exist for callbacks, and are slow to make."""
-
-    def __init__(self, rows: Sequence[Menu | Sequence[Button]]) -> None:
-        super().__init__(timeout=None)
-        self._rows = rows
-        # Stopped, so that discord.py keeps nothing: cogs/controls.py answers from the custom_id alone.
-        self.stop()
-
-    def to_components(self) -> list[dict[str, Any]]:
-        return [
-            {"type": _ROW, "components": [_select(row, number)] if isinstance(row, Menu) else _buttons(row, number)}
-            for number, row in enumerate(self._rows)
-        ]
+def _view(rows: Sequence[Menu | Sequence[Button]]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for number, row in enumerate(rows):
+        if isinstance(row, Menu):
+            view.add_item(_select(row, number))
+        else:
+            for slot, button in enumerate(row):
+                view.add_item(_button(button, number, slot))
+    # Stopped, so that discord.py keeps nothing: cogs/controls.py answers from the custom_id alone.
+    view.stop()
+    return view
 
 
-def _buttons(buttons: Sequence[Button], row: int) -> list[dict[str, Any]]:
-    return [_button(button, row, slot) for slot, button in enumerate(buttons)]
-
-
-@lru_cache(maxsize=_MOST_REMEMBERED)
-def _button(button: Button, row: int, slot: int) -> dict[str, Any]:
-    return {
-        "type": _BUTTON,
-        "style": _GREY,
-        "label": label(button.label, BUTTON_LIMIT),
-        "custom_id": f"{OPEN if button.opens else SHOW}{row}{slot}|{button.request.encode()}",
-        "disabled": button.disabled,
-    }
-
-
-def _select(menu: Menu, row: int) -> dict[str, Any]:
-    return {
-        "type": _SELECT,
-        "custom_id": f"{OPEN if menu.opens else SHOW}{row}|",
-        "placeholder": menu.placeholder,
-        "min_values": 1,
-        "max_values": 1,
-        "options": [_option(option) for option in menu.options[:MOST_OPTIONS]],
-    }
+def _button(button: Button, row: int, slot: int) -> discord.ui.Button[discord.ui.View]:
+    return discord.ui.Button(
+        label=label(button.label, BUTTON_LIMIT),
+        custom_id=_button_id(button, row, slot),
+        disabled=button.disabled,
+        row=row,
+    )
 
 
 @lru_cache(maxsize=_MOST_REMEMBERED)
-def _option(option: Option) -> dict[str, Any]:
-    described = {"description": label(option.description)} if option.description else {}
-    return {"label": label(option.label), "value": option.request.encode(), "default": option.selected, **described}
+def _button_id(button: Button, row: int, slot: int) -> str:
+    return f"{OPEN if button.opens else SHOW}{row}{slot}|{button.request.encode()}"
+
+
+def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
+    return discord.ui.Select(
+        custom_id=f"{OPEN if menu.opens else SHOW}{row}|",
+        placeholder=menu.placeholder,
+        options=[_option(option) for option in menu.options[:MOST_OPTIONS]],
+        row=row,
+    )
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _option(option: Option) -> discord.SelectOption:
+    return discord.SelectOption(
+        label=label(option.label),
+        value=option.request.encode(),
+        description=label(option.description) if option.description else None,
+        default=option.selected,
+    )
