@@ -4,11 +4,13 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import aiohttp
 import discord
 from discord import app_commands
 from discord.ext import commands
 
 from bot.services.hub import Services
+from bot.watch.server_list import ServerList
 
 COGS = ("rankings", "kernels", "learning", "problems", "standings", "shapes", "watch", "groups", "controls")
 TO_POST = discord.Permissions(
@@ -17,7 +19,7 @@ TO_POST = discord.Permissions(
 
 
 class KernelRank(commands.AutoShardedBot):
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, connector: aiohttp.BaseConnector | None = None) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
             help_command=None,
@@ -26,10 +28,13 @@ class KernelRank(commands.AutoShardedBot):
             allowed_installs=app_commands.AppInstallationType(guild=True, user=True),
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=True),
             max_messages=None,
+            connector=connector,
+            enable_debug_events=True,  # for on_socket_raw_receive
             shard_count=services.settings.shard_count,
             shard_ids=list(services.settings.shard_ids) or None,  # type: ignore[arg-type]
         )
         self.services = services
+        self.servers = ServerList()
         self.is_draining = False
         self.commands_refused = False  # Discord would not register them
         self._in_flight: set[asyncio.Future[None]] = set()
@@ -39,6 +44,12 @@ class KernelRank(commands.AutoShardedBot):
             # A login that is tried again runs this again.
             if f"cogs.{name}" not in self.extensions:
                 await self.load_extension(f"cogs.{name}")
+
+    async def on_socket_raw_receive(self, message: str) -> None:
+        self.servers.note(message)
+
+    def is_member_of(self, guild_id: int) -> bool:
+        return self.get_guild(guild_id) is not None and not self.servers.lacks(guild_id)
 
     @property
     def is_connected(self) -> bool:

@@ -37,9 +37,9 @@ async def serve(settings: Settings) -> None:
     release_large_blocks()
     async with AsyncExitStack() as stack:
         services = await stack.enter_async_context(open_services(settings, wait_for_database=True))
-        bot = await stack.enter_async_context(KernelRank(services))
         # Each request to Discord takes a socket, and a burst must leave some for the databases.
-        bot.http.connector = aiohttp.TCPConnector(limit=_allow_open_files() // 2)
+        connector = await stack.enter_async_context(aiohttp.TCPConnector(limit=_allow_open_files() // 2))
+        bot = await stack.enter_async_context(KernelRank(services, connector))
         await stack.enter_async_context(health_endpoint(bot, settings))
         try:
             await _persist("log in", lambda: bot.login(token))
@@ -48,7 +48,7 @@ async def serve(settings: Settings) -> None:
         if not settings.shard_ids or 0 in settings.shard_ids:
             await stack.enter_async_context(running(_sync_commands(bot)))
         await stack.enter_async_context(running(_keep_small()))
-        await stack.enter_async_context(running(Removals(services, bot).run()))
+        await stack.enter_async_context(running(Removals(services, bot, bot.servers).run()))
         gateway = await stack.enter_async_context(running(_connect(bot)))
         await stack.enter_async_context(running(Announcer(services, bot).run()))
         try:
@@ -84,8 +84,10 @@ async def _sync_commands(bot: KernelRank) -> None:
     # Discord refuses every command if one names a way of installing that the application has turned off.
     if bot.application and bot.application.user_integration_config is None:
         log.warning("User Install is off on the application's Installation page, so commands work only in servers.")
-        bot.tree.allowed_installs = app_commands.AppInstallationType(guild=True, user=False)
-        bot.tree.allowed_contexts = app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False)
+        installs = app_commands.AppInstallationType(guild=True, user=False)
+        contexts = app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False)
+        for command in bot.tree.get_commands():
+            command.allowed_installs, command.allowed_contexts = installs, contexts
     try:
         await _persist("sync the commands", bot.tree.sync)
     except discord.HTTPException as error:

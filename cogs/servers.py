@@ -13,7 +13,7 @@ def check_manages(interaction: Interaction, otherwise: str) -> None:
 
 def check_bot_is_member(interaction: Interaction) -> None:
     """Its commands can also be there through someone's own install, or a server's install without the `bot` scope."""
-    if interaction.guild_id and interaction.client.get_guild(interaction.guild_id) is None:
+    if interaction.guild_id and not interaction.client.is_member_of(interaction.guild_id):
         raise Mistake(
             "This needs the bot to be a member of this server, and only its commands are here. "
             f"[Add it to the server](<{interaction.client.invite_url}>) first."

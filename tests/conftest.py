@@ -108,8 +108,8 @@ async def chat(world, state, tmp_path, monkeypatch, caplog):
     options = {"database_url": world.reader_url, "state_url": state.url, "poll_seconds": POLL, "index_code": False}
     async with Chat(world, home=tmp_path, token=TOKEN, **options) as chat:
 
-        def make_client(services):
-            chat.client = KernelRank(services)
+        def make_client(*arguments):
+            chat.client = KernelRank(*arguments)
             return chat.client
 
         monkeypatch.setattr(serve, "KernelRank", make_client)

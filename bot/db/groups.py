@@ -51,9 +51,10 @@ class Group:
         return (await read_groups(connection, [self._guild_id]))[self._guild_id]
 
 
-async def servers_with_groups(state: State) -> list[int]:
+async def possible_servers(state: State) -> dict[int, bool]:
+    """Each owner of a group or of a channel's subscription, and whether it has a group, which no person does."""
     async with state.transaction() as connection:
-        return [row[0] for row in await connection.fetch(query("groups/servers"))]
+        return {row["owner_id"]: row["has_group"] for row in await connection.fetch(query("groups/owners"))}
 
 
 async def forget_servers(state: State, guild_ids: Collection[int]) -> None:
