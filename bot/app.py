@@ -12,7 +12,7 @@ from discord.ext import commands
 from bot.services.hub import Services
 from bot.watch.server_list import ServerList
 
-COGS = ("rankings", "kernels", "learning", "problems", "standings", "shapes", "watch", "groups", "controls")
+COGS = ("rankings", "kernels", "learning", "problems", "standings", "shapes", "watch", "groups", "privacy", "controls")
 TO_POST = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
 )

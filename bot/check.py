@@ -1,7 +1,7 @@
 """`kernelrank check`: tries everything that `run` needs, and changes no data."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 
 import aiohttp
 import discord
@@ -31,8 +31,7 @@ async def check(settings: Settings) -> bool:
 
     say(OK, "The settings are valid.")
     passed = True
-    checks: tuple[Callable[[Settings], AsyncIterator[tuple[str, str]]], ...] = (_database, _state, _discord)
-    for each in checks:
+    for each in (_privacy, _database, _state, _discord):
         try:
             async for level, text in each(settings):
                 say(level, text)
@@ -40,6 +39,17 @@ async def check(settings: Settings) -> bool:
             say(FAILED, str(error))
             passed = False
     return passed
+
+
+async def _privacy(settings: Settings) -> AsyncIterator[tuple[str, str]]:
+    if settings.privacy_url:
+        yield OK, f"The privacy policy is given as {settings.privacy_url}"
+    else:
+        yield WARNING, "Discord requires a privacy policy. Publish docs/privacy.md, and set KERNELRANK_PRIVACY_URL."
+    if settings.contact:
+        yield OK, f"The contact is given as {settings.contact}"
+    else:
+        yield WARNING, "Discord requires a way to report problems. Set KERNELRANK_CONTACT, such as to an email address."
 
 
 async def _database(settings: Settings) -> AsyncIterator[tuple[str, str]]:

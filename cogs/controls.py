@@ -34,7 +34,9 @@ class Controls(commands.Cog):
         origin = interaction.message.interaction_metadata
         is_own = is_private or (origin is not None and origin.user.id == interaction.user.id)
         in_place = verb.startswith(SHOW) and is_own
-        await respond(interaction, work, private=is_private or not in_place, in_place=in_place)
+        needs_results = request is not None and request.needs_results
+        private = is_private or not in_place
+        await respond(interaction, work, private=private, in_place=in_place, needs_results=needs_results)
 
 
 async def _on_command_error(interaction: Interaction, error: app_commands.AppCommandError) -> None:

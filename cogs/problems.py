@@ -11,6 +11,7 @@ from bot.core.examples import examples_from
 from bot.core.export import export_rows
 from bot.core.model import short_key
 from bot.core.requests import DESCRIPTION, REFERENCE, About, ProblemFile, Problems
+from bot.render.contact import with_contact
 from bot.render.export import csv_export
 from bot.render.help import help_page
 from bot.render.problems import about, description_file, problem_list, starter_file, stats
@@ -64,7 +65,8 @@ class ProblemCommands(commands.Cog):
     @app_commands.describe(private=PRIVATE)
     async def help(self, interaction: Interaction, private: bool = False) -> None:
         async def work(visit: Visit) -> Reply:
-            return help_page(examples_from(visit.snapshot, visit.now, visit.services.settings.withhold_code))
+            settings = visit.services.settings
+            return with_contact(help_page(examples_from(visit.snapshot, visit.now, settings.withhold_code)), settings)
 
         await respond(interaction, work, private=private, needs_results=False)
 

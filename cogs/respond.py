@@ -11,6 +11,7 @@ import discord
 
 from bot.core.errors import Busy, Mistake, SetupError, Unavailable
 from bot.core.snapshot import Snapshot
+from bot.render.contact import with_contact
 from bot.render.reply import Reply, notice
 from cogs.message import DROPPED, Delivery
 from cogs.visit import Interaction, Visit
@@ -87,7 +88,7 @@ class _Response:
             return notice(_BUSY), "busy"
         except (Unavailable, SetupError) as error:
             log.warning("%s", error)
-            return notice(_NO_DATABASE), "unavailable"
+            return with_contact(notice(_NO_DATABASE), self._services.settings), "unavailable"
         except Exception as error:
             return _apology(self._interaction, error), "error"
         finally:
@@ -131,9 +132,8 @@ async def _deliver(delivery: Delivery, reply: Reply, outcome: str) -> str:
 def _apology(interaction: Interaction, error: Exception) -> Reply:
     reference = secrets.token_hex(4)
     log.error("Reference %s: %s failed.", reference, _name(interaction), exc_info=error)
-    return notice(
-        f"Sorry, something went wrong. If it keeps happening, give the bot's host the reference `{reference}`."
-    )
+    text = f"Sorry, something went wrong. If it keeps happening, give the bot's host the reference `{reference}`."
+    return with_contact(notice(text), interaction.client.services.settings)
 
 
 def _name(interaction: Interaction) -> str:

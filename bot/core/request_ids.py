@@ -12,6 +12,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
 from hashlib import blake2b
+from typing import ClassVar
 from urllib.parse import unquote
 
 from bot.core.text import ZERO_WIDTH_SPACE
@@ -27,6 +28,8 @@ _ABRIDGED = re.compile(r"%~(\d+)\.(\w+)")
 @dataclass(frozen=True)
 class Request:
     """A feature declares its own kinds, beside the code that uses them."""
+
+    needs_results: ClassVar[bool] = True  # if not, its control works before any results have loaded
 
     def __init_subclass__(cls) -> None:
         _KINDS[cls.__name__] = cls

@@ -93,9 +93,13 @@ class State:
     async def unlink(self, discord_id: int) -> bool:
         async with self.transaction() as connection:
             removed = await connection.fetch(query("unlink"), discord_id)
+        self.drop_remembered_link(discord_id)
+        return bool(removed)
+
+    def drop_remembered_link(self, discord_id: int) -> None:
+        """For once its row is deleted. Other processes drop theirs at their next refresh."""
         self.links.pop(discord_id, None)
         self._link_changes += 1
-        return bool(removed)
 
     async def subscriptions(self, owner_id: int) -> list[Subscription]:
         async with self._owned_by(owner_id) as (_, existing):

@@ -3,7 +3,9 @@
 import re
 from urllib.parse import quote
 
+from bot.config import Settings
 from bot.core.text import one_line
+from bot.render.reply import Reply
 
 _ADDRESS = re.compile(r"https?://\S+")
 
@@ -20,6 +22,11 @@ def contact_line(privacy_url: str | None, contact: str | None) -> str:
         shown = one_line(contact).replace("`", "'")
         parts.append(f"Contact the host: `{shown}`")
     return " · ".join(parts)
+
+
+def with_contact(reply: Reply, settings: Settings) -> Reply:
+    line = contact_line(settings.privacy_url, settings.contact)
+    return reply.labelled(line) if line else reply
 
 
 def _link_target(url: str) -> str:

@@ -50,6 +50,7 @@ _COMMANDS = {
         ("/group join", "Then `group:True` narrows `/top`, `/standings` and `/watch add`. `/group leave` undoes it."),
         ("/group list", "Who is in it. Managers have `/group add` and `/group remove`."),
     ),
+    "Your data": (("/privacy", "What the bot stores about you, and a button to delete it. Always private."),),
 }
 _RULE = (
     "A submission counts on a GPU if its public run passed with a score, its secret leaderboard run passed, "
@@ -65,7 +66,7 @@ def help_page(examples: Examples | None = None) -> Reply:
     blocks = []
     for heading, commands in _COMMANDS.items():
         blocks += [f"### {heading}", *(f"- **`{example.format_map(values)}`** {text}" for example, text in commands)]
-    footer = "Add `private:True` to any command, as in `/help private:True`, and only you see the reply."
+    footer = "Add `private:True` to any other command, as in `/help private:True`, and only you see the reply."
     return Reply([*blocks, "### The ranking rule", _RULE, "### Only for you", footer], boxed=True)
 
 

@@ -9,6 +9,8 @@ from bot.config import Settings
 from bot.core.errors import Busy, Mistake, SetupError
 from bot.db.state import State
 from bot.logs import Outage
+from bot.render.contact import with_contact
+from bot.render.reply import notice
 from bot.retry import retrying
 from bot.services.feed import LONGEST_BACK_OFF
 
@@ -46,7 +48,7 @@ class StateKeeper:
     async def require(self) -> State:
         await self.ready()
         if self.store is None:
-            raise Mistake(self._refusal)
+            raise Mistake(with_contact(notice(self._refusal), self._settings).text)
         return self.store
 
     async def run(self) -> None:

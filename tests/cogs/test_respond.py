@@ -57,7 +57,9 @@ async def test_every_command_takes_private_and_labels_demo_data(world, chat, pri
         assert reply.ephemeral == private, (name, reply.text)
         assert "Generated demo data" in reply.text, name
     assert "Generated demo data" in (await chat.slash("top", problem="nothing")).text
-    assert {command["name"] for command in chat.commands} == {name.split()[0] for name in COMMANDS}
+    always_private = await chat.slash("privacy")
+    assert (always_private.ephemeral, "Generated demo data" in always_private.text) == (True, True)
+    assert {command["name"] for command in chat.commands} == {"privacy", *(name.split()[0] for name in COMMANDS)}
 
 
 async def test_commands_are_offered_everywhere_with_no_privileged_intent(chat):

@@ -97,7 +97,12 @@ async def test_set_up_mistakes_get_one_line_with_the_fix(world, blank, host):
 
 
 async def test_check(world, host):
-    good = await run_once(host, "check")
+    bare = await run_once(host, "check")
+    warned = re.findall(r"^warning .*(KERNELRANK_\w+)", bare.out, re.MULTILINE)
+    assert (bare.status, warned) == (0, ["KERNELRANK_PRIVACY_URL", "KERNELRANK_CONTACT"])
+
+    published = {"KERNELRANK_PRIVACY_URL": "https://example.org/privacy", "KERNELRANK_CONTACT": "host@example.org"}
+    good = await run_once(host, "check", **published)
     assert (good.status, "warning" in good.out) == (0, False)
     assert "authorize?client_id=1001&scope=bot+applications.commands&permissions=274877959168" in good.out
 

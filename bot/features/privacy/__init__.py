@@ -1,0 +1,1 @@
+"""/privacy: what the bot stores about the caller, and deleting it."""
