@@ -1,8 +1,12 @@
-"""Reads a slash command typed on one line, such as `/top 595 gpu:H100 at:3d ago`."""
+"""Reads a slash command typed on one line, such as `/top 595 gpu:H100 at:3d ago`.
+
+`as_client_sends` follows Discord's clients. `parse_command` also takes values in the options' order, for `ask`.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, TypeAlias
 
 from discord import AppCommandOptionType, app_commands
 
@@ -18,25 +22,58 @@ _WANTED = {
 }
 _LONGEST_NAME = 8  # in words
 
+Tree: TypeAlias = app_commands.CommandTree[Any]
+Command: TypeAlias = app_commands.Command[Any, ..., Any]
+Invocation: TypeAlias = tuple[str, dict[str, object]]  # a command's name and its options
 
-def parse_command(
-    line: str, tree: app_commands.CommandTree[Any], is_name: Callable[[str], bool] = lambda _: False
-) -> tuple[str, dict[str, object]]:
+
+def readings(line: str, tree: Tree, is_name: Callable[[str], bool]) -> list[Invocation]:
+    """What a line may mean in a terminal, to be tried in turn: values in order, then as a client sends it."""
+    try:
+        in_order = parse_command(line, tree, is_name)
+    except SetupError:
+        with suppress(SetupError):
+            return [as_client_sends(line, tree)]
+        raise
+    with suppress(SetupError):
+        if (sent := as_client_sends(line, tree)) != in_order:
+            return [in_order, sent]
+    return [in_order]
+
+
+def as_client_sends(line: str, tree: Tree) -> Invocation:
+    """Bare text goes whole into the first required option. Text that a client would drop is refused."""
+    command, rest = _command_of(line, tree)
+    parameters = {parameter.display_name: parameter for parameter in command.parameters}
+    required = required_options(command, tree)
+    bare, *pairs = re.split(rf"(?:^|\s)({'|'.join(parameters)}):(?!:)", rest)
+    given = {key: value.strip() for key, value in zip(pairs[::2], pairs[1::2], strict=True)}
+    if bare.strip():
+        if not required or required[0] in given:
+            raise SetupError(f"Write it as: {_usage(command, required)}")
+        given[required[0]] = bare.strip()
+    if not all(given.get(key) for key in required):
+        raise SetupError(f"Write it as: {_usage(command, required)}")
+    return command.qualified_name, {key: _convert(parameters[key], value) for key, value in given.items()}
+
+
+def required_options(command: Command, tree: Tree) -> list[str]:
+    """As registered with Discord. The command itself may answer without them."""
+    return [option["name"] for option in command.to_dict(tree)["options"] if option["required"]]
+
+
+def parse_command(line: str, tree: Tree, is_name: Callable[[str], bool] = lambda _: False) -> Invocation:
     """Values go in order, or by name. As in Discord, a named value runs on until the next name.
 
     Words in order that together pass `is_name` are one value, with no need of quotes.
     """
-    commands = {each.qualified_name: each for each in tree.walk_commands() if isinstance(each, app_commands.Command)}
-    words = _WORD.findall(line.strip().removeprefix("/"))
-    name = next((name for size in (2, 1) if (name := " ".join(words[:size]).lower()) in commands), None)
-    if name is None:
-        raise SetupError(f"That is no command. The commands are {', '.join(f'/{each}' for each in commands)}.")
-    parameters = {parameter.display_name: parameter for parameter in commands[name].parameters}
-    usage = " ".join((f"/{name}", *(key if each.required else f"[{key}]" for key, each in parameters.items())))
+    command, rest = _command_of(line, tree)
+    name, usage = command.qualified_name, _usage(command, required_options(command, tree))
+    parameters = {parameter.display_name: parameter for parameter in command.parameters}
 
     ordered: list[str] = []
     named: dict[str, str] = {}
-    for word in words[len(name.split()) :]:
+    for word in _WORD.findall(rest):
         key, colon, value = word.partition(":")
         if colon and key.lower() in parameters and not value.startswith(":"):
             named[key.lower()] = value
@@ -50,7 +87,26 @@ def parse_command(
     named |= placed or {}
     if placed is None or any(each.required and key not in named for key, each in parameters.items()):
         raise SetupError(f"Write it as: {usage}")
-    return name, {key: _convert(parameters[key], value.replace('"', "").strip()) for key, value in named.items()}
+    for key, value in named.items():
+        # To /search, quotes mean something, unless they are there to set several words apart from the next value.
+        if key != "query" or (" " in value and key in placed and len(placed) > 1):
+            named[key] = value.replace('"', "")
+    return name, {key: _convert(parameters[key], value.strip()) for key, value in named.items()}
+
+
+def _command_of(line: str, tree: Tree) -> tuple[Command, str]:
+    """The command, and the text after its name."""
+    commands = {each.qualified_name: each for each in tree.walk_commands() if isinstance(each, app_commands.Command)}
+    for size in (2, 1):
+        words = line.strip().removeprefix("/").split(maxsplit=size)
+        if command := commands.get(" ".join(words[:size]).lower()):
+            return command, "".join(words[size:])
+    raise SetupError(f"That is no command. The commands are {', '.join(f'/{each}' for each in commands)}.")
+
+
+def _usage(command: Command, required: Sequence[str]) -> str:
+    keys = (parameter.display_name for parameter in command.parameters)
+    return " ".join((f"/{command.qualified_name}", *(key if key in required else f"[{key}]" for key in keys)))
 
 
 def _values(words: Sequence[str], is_name: Callable[[str], bool]) -> Iterator[str]:

@@ -19,7 +19,7 @@ import discord
 import simcord
 
 from bot.app import KernelRank
-from bot.command_line import parse_command
+from bot.command_line import Invocation, as_client_sends, readings
 from bot.config import Settings
 from bot.core.errors import SetupError
 from bot.core.model import Origin
@@ -31,7 +31,7 @@ from bot.dataset.demo_story import VIEWER_ID, VIEWER_NAME
 from bot.db.local import SETTING
 from bot.db.pool import connect
 from bot.logs import Outage
-from bot.preview_page import live_page, set_clock
+from bot.preview_page import live_page, options_not_required, set_clock
 from bot.render.help import first_examples
 from bot.retry import retrying
 from bot.services.hub import Services, open_services, running
@@ -52,17 +52,30 @@ class _Viewer(simcord.MemberActor):
     """The page sends a command that is typed in one go as a plain message. This runs it, as Discord would."""
 
     bot: KernelRank
+    _was_refused = False
 
     async def send(self, channel: simcord.ChannelHandle, content: str = "", **options: Any) -> discord.Message:
         if not content.startswith("/"):
             return await super().send(channel, content, **options)
         try:
-            return (await self.run(channel, content))[0].message
+            return (await self._invoke(channel, as_client_sends(content, self.bot.tree)))[0].message
         except SetupError as error:
             return await self.bot.get_partial_messageable(channel.id).send(plain(str(error), 1000))
 
     async def run(self, channel: simcord.ChannelHandle, line: str) -> list[simcord.ResponseMessage]:
-        name, options = parse_command(line, self.bot.tree, self._is_name)
+        """For `ask`: the reply to the first reading of the line that the bot does not refuse, or else to the last."""
+        with options_not_required():
+            for invocation in readings(line, self.bot.tree, self._is_name):
+                messages = await self._invoke(channel, invocation)
+                if not self._was_refused:
+                    break
+        return messages
+
+    async def on_app_command_completion(self, interaction: discord.Interaction, _command: object) -> None:
+        self._was_refused = interaction.extras.get("outcome") == "refused"
+
+    async def _invoke(self, channel: simcord.ChannelHandle, invocation: Invocation) -> list[simcord.ResponseMessage]:
+        name, options = invocation
         try:
             result = await self.slash(channel, name, **options)
         except simcord.SetupError as error:
@@ -98,6 +111,7 @@ async def simulation(
             guild.add_member(viewer)
             member = _Viewer(env, guild, viewer)
             member.bot = bot
+            bot.add_listener(member.on_app_command_completion)
             await bot.tree.sync()
             await env.settle()
             set_clock(env)
@@ -134,7 +148,7 @@ def _examples(services: Services) -> list[str]:
 
 def _welcome(services: Services) -> str:
     examples = ", ".join(f"`{example}`" for example in _examples(services))
-    moving = "\nThe demo's running competition moves while it is followed: see `/watch add` and `/watch list`."
+    moving = "\nThe demo's running competition moves while it is followed: see `/watch add all` and `/watch list`."
     return f"Type `/` to see the commands. Try {examples} or `/help`.{moving * _is_own_demo(services)}"
 
 

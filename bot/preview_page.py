@@ -5,8 +5,8 @@ It reaches into simcord, which is pinned. tests/process/test_preview.py fails if
 
 import asyncio
 import json
-from collections.abc import AsyncIterator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from datetime import UTC, datetime
 from typing import Any
 from unittest.mock import patch
@@ -14,8 +14,10 @@ from unittest.mock import patch
 import simcord
 from aiohttp import web
 from discord import app_commands
+from simcord import interactions
 from simcord.preview._server import PreviewServer
 
+from bot.command_line import required_options
 from bot.core.errors import SetupError
 from bot.services.hub import running
 
@@ -52,6 +54,19 @@ def set_clock(env: simcord.Env) -> None:
     env.backend.clock.advance(max((datetime.now(UTC) - env.now()).total_seconds(), 0))
 
 
+@contextmanager
+def options_not_required() -> Iterator[None]:
+    """Lets a command go without a required option, as from a client that holds an older registration."""
+    build = interactions.build_options
+
+    def lenient(actor: Any, name: str, command: Any, *given: Any, **place: Any) -> Any:
+        options = [option | {"required": False} for option in command.get("options") or ()]
+        return build(actor, name, command | {"options": options}, *given, **place)
+
+    with patch.object(interactions, "build_options", lenient):
+        yield
+
+
 @asynccontextmanager
 async def live_page(
     env: simcord.Env, viewer: simcord.MemberActor, channel: simcord.ChannelHandle, port: int
@@ -77,7 +92,7 @@ def _is_timer_for_later(state: Any, callback: Any, _deadline: float) -> bool:
 def _with_scripts(bot: Any) -> Any:
     serve = PreviewServer._static
     commands = (each for each in bot.tree.walk_commands() if isinstance(each, app_commands.Command))
-    complete = [f"/{each.qualified_name}" for each in commands if not any(p.required for p in each.parameters)]
+    complete = [f"/{each.qualified_name}" for each in commands if not required_options(each, bot.tree)]
 
     async def static(server: PreviewServer, request: web.Request) -> web.Response:
         response: web.Response = await serve(server, request)

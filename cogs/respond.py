@@ -51,6 +51,7 @@ async def respond(
             outcome = "expired" if code in _EXPIRED else f"undelivered ({type(error).__name__}, code {code})"
         finally:
             admission.settled(interaction.id)
+    interaction.extras["outcome"] = outcome
     elapsed = (perf_counter() - started) * 1000
     log.info("%s user=%d %.1f ms %s", _name(interaction), interaction.user.id, elapsed, outcome)
 

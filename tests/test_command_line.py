@@ -2,7 +2,7 @@ import discord
 import pytest
 from discord import app_commands
 
-from bot.command_line import parse_command
+from bot.command_line import as_client_sends, parse_command, readings
 from bot.core.errors import SetupError
 
 
@@ -12,6 +12,10 @@ def tree():
 
     @tree.command()
     async def find(_: discord.Interaction, text: str, private: bool = False, within: float = 0.0):
+        """Not run."""
+
+    @tree.command()
+    async def search(_: discord.Interaction, query: str = "", problem: str = ""):
         """Not run."""
 
     return tree
@@ -33,3 +37,32 @@ def test_values(tree, line, options):
 def test_a_bad_number_is_named(tree):
     with pytest.raises(SetupError, match='within must be a number, not "near"'):
         parse_command("/find tma within:near", tree)
+
+
+@pytest.mark.parametrize(
+    ("line", "query"),
+    [('"tma"', '"tma"'), ('name="gemv" 595', 'name="gemv"'), ('"a b"', '"a b"'), ('"a b" 595', "a b")],
+)
+def test_a_query_keeps_its_quotes_unless_they_only_group(tree, line, query):
+    assert parse_command(f"/search {line}", tree)[1]["query"] == query
+
+
+def test_a_client_sends_bare_text_whole_or_not_at_all(tree):
+    sent = as_client_sends('/find "a"  b:c yes within:2', tree)
+    assert sent == ("find", {"text": '"a"  b:c yes', "within": 2.0})
+    for line in ("/find", "/find a text:b", "/search dropped"):
+        with pytest.raises(SetupError, match="Write it as"):
+            as_client_sends(line, tree)
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("/find a", [{"text": "a"}]),
+        ("/find a yes", [{"text": "a", "private": True}, {"text": "a yes"}]),
+        ("/find a b", [{"text": "a b"}]),
+        ("/search a", [{"query": "a"}]),
+    ],
+)
+def test_a_terminal_tries_values_in_order_and_then_the_clients_way(tree, line, expected):
+    assert [options for _, options in readings(line, tree, lambda _: False)] == expected
