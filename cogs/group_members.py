@@ -1,13 +1,24 @@
 """What `group:True` means, for any command."""
 
+from typing import Annotated
+
 from bot.core.errors import Mistake
 from bot.core.groups import competitors
 from bot.core.model import Person
+from bot.core.terms import Wants
 from bot.core.text import bold_name
+from bot.core.vocabulary import Kind
 from bot.db.groups import Group
+from cogs.lines import Line
 from cogs.visit import Visit
 
 GROUP = "Only the people of this server's group (see /group)"
+_PERSON = Wants((Kind.PERSON,))
+PersonLine = Annotated[str, Line(_PERSON)]
+
+
+def person_in(visit: Visit, line: str) -> Person:
+    return visit.find_person(visit.read(line, _PERSON).person or line)
 
 
 def storable(person: Person) -> Person:

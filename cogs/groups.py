@@ -14,10 +14,10 @@ from bot.core.people import fold, matching
 from bot.core.text import bold_name, display_name
 from bot.render import groups
 from bot.render.groups import GroupList
-from bot.render.reply import MOST_OPTIONS, Reply, label
-from cogs.group_members import group_of, storable
-from cogs.options import PRIVATE, USER, TextOption, UserOption
-from cogs.respond import LONGEST_INPUT, respond
+from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS, Reply, label
+from cogs.group_members import PersonLine, group_of, person_in, storable
+from cogs.options import PRIVATE, USER, TextOption
+from cogs.respond import respond
 from cogs.servers import check_bot_is_member, check_manages
 from cogs.visit import Interaction, Visit, answer
 
@@ -33,8 +33,15 @@ class _Member(TextOption):
                     members = await (await group_of(Visit(interaction, snapshot, private=True))).members()
                 people = list(dict.fromkeys(member.person(snapshot.people) for member in members))
                 names = [fold(display_name(person)) for person in people]
-                found = (people[index] for index in matching(fold(str(value)[:LONGEST_INPUT]), names, MOST_OPTIONS))
-                return [app_commands.Choice(name=label(display_name(each)), value=each.id[:100]) for each in found]
+                typed = str(value).strip()
+                if len(typed.encode()) > LABEL_LIMIT:
+                    return []
+                found = matching(fold(typed), names, MOST_OPTIONS - 1)
+                offers = [(display_name(people[index]), people[index].id[:100]) for index in found]
+                # Enter takes the first suggestion, and must not remove someone whose name is only alike.
+                if found and not names[found[0]].startswith(fold(typed)):
+                    offers.insert(0, (typed, typed))
+                return [app_commands.Choice(name=label(name), value=id_) for name, id_ in offers]
         return []
 
 
@@ -70,12 +77,12 @@ class Groups(commands.Cog):
 
     @group.command(description="Put a competitor in this server's group (needs Manage Server)")
     @app_commands.describe(user=USER, private=PRIVATE)
-    async def add(self, interaction: Interaction, user: UserOption, private: bool = False) -> None:
+    async def add(self, interaction: Interaction, user: PersonLine, private: bool = False) -> None:
         async def work(visit: Visit) -> Reply:
             group = await group_of(visit)
             check_manages(interaction, "`/group join` puts you in the group yourself.")
             check_bot_is_member(interaction)
-            person = storable(visit.find_person(user))
+            person = storable(person_in(visit, user))
             if not await group.add(Member(person.id, None, visit.now)):
                 raise Mistake(f"{bold_name(person)} is already in this server's group.")
             return groups.added(person)
@@ -92,7 +99,7 @@ class Groups(commands.Cog):
             typed_id = user.strip().removeprefix("<@").removeprefix("!").removesuffix(">")
             gone = await group.remove(lambda member: member.has_id(typed_id))
             if not gone:
-                person = visit.find_person(user)
+                person = person_in(visit, user)
                 if not (gone := await group.remove(lambda member: member.competitor_id == person.id)):
                     raise Mistake(f"{bold_name(person)} is not in this server's group. `/group list` shows who is.")
             return groups.removed(gone[0].person(visit.snapshot.people))

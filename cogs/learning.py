@@ -16,12 +16,14 @@ from bot.core.results import Results
 from bot.core.text import one_line, plain
 from bot.kernels import Reading
 from bot.render.explain import explanation, set_apart
-from bot.render.findings import SHORTEST_TEXT, TAGS, Query, Sort
+from bot.render.findings import TAGS, Query, Sort
 from bot.render.missing import lacks_code, source_lacks
 from bot.render.numbers import stamp
-from bot.render.reply import MOST_OPTIONS, Reply
+from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS, Reply
 from bot.render.search import search_results
+from bot.render.search_words import ALL, read_search
 from bot.render.techniques import techniques
+from cogs.lines import line_command
 from cogs.options import GPU, PRIVATE, PROBLEM, GpuOption, ProblemOption, SubmissionOption, Suggestion, TextOption
 from cogs.reading import analysis_of, as_mistake, attempt_on, code_of, contents
 from cogs.respond import respond
@@ -42,11 +44,14 @@ class _Query(TextOption):
         offers += [(f"{text} · as text", text) for text in _EXAMPLES]
         spellings = [fold(label.removesuffix(" · as text")) for label, _ in offers]
         found = [offers[index] for index in matching(fold(typed), spellings, MOST_OPTIONS - 1)]
-        if len(typed) >= SHORTEST_TEXT and typed not in _EXAMPLES:
-            text = f'"{typed}"' if Query.names_a_tag(typed) else typed
-            # Enter takes the first suggestion, which must not be a guess at a typo.
-            found.insert(sum(fold(typed) in fold(label) for label, _ in found), (f"{text} · as text", text))
-        yield from found
+        if len(typed.encode()) > LABEL_LIMIT:
+            return
+        # Enter takes the first suggestion in place of the whole text.
+        first = typed or ALL
+        yield first, first
+        if Query.names_a_tag(typed):
+            yield f'"{typed}" · as text', f'"{typed}"'
+        yield from (offer for offer in found if offer[1] != typed)
 
 
 QueryOption = Annotated[str, _Query()]
@@ -73,9 +78,9 @@ class Learning(commands.Cog):
 
         await respond(interaction, work, private=private)
 
-    @app_commands.command(description="Find open code by technique, toolchain or text")
+    @line_command(description="Find open code by technique, toolchain or text")
     @app_commands.describe(
-        query="A technique, a toolchain, or text such as tcgen05.mma",
+        query="A technique, a toolchain, text such as tcgen05.mma, or all; then a problem, if you like",
         problem="By default, all whose code is open",
         gpu="By default, all",
         within="At most this many times the best time of its board, such as 2",
@@ -94,15 +99,20 @@ class Learning(commands.Cog):
         private: bool = False,
     ) -> None:
         async def work(visit: Visit) -> Reply:
-            results = visit.find_results(problem) if problem else None
-            gpu_key = (find_board(results, gpu) if results else _any_board_on(visit, gpu)).key if gpu else ""
-            problem_id = results.problem.id if results else EVERY_PROBLEM
-            # Discord sends a suggestion's label, not its value, when a command is pasted or edited.
-            typed = one_line(query or "")
-            if query and not typed:
-                raise Mistake("That query has nothing visible in it. Leave `query` out to list all open code.")
-            typed = _TAG_BY_LABEL.get(typed, typed.removesuffix(" · as text"))
-            return await answer(Search(typed, problem_id, gpu_key, within or 0, sort), visit)
+            # A named option wins, and then a word like it is text.
+            problems = [] if problem else visit.snapshot.problems
+            gpus = [] if gpu else [board.gpu for board in visit.snapshot.boards() if not board.problem.is_test_board]
+            words = read_search(_unlabelled(query or ALL), problems, gpus)
+            chosen_problem, chosen_gpu = str(words.problem.id) if words.problem else problem, gpu or words.gpu
+            results = visit.find_results(chosen_problem) if chosen_problem else None
+            gpu_key = ""
+            if chosen_gpu:
+                gpu_key = (find_board(results, chosen_gpu) if results else _any_board_on(visit, chosen_gpu)).key
+            request = Search(words.query, results.problem.id if results else EVERY_PROBLEM, gpu_key, within or 0, sort)
+            try:
+                return (await answer(request, visit)).labelled(*words.remarks)
+            except Mistake as mistake:
+                raise Mistake("\n".join((str(mistake), *words.remarks))) from None
 
         await respond(interaction, work, private=private)
 
@@ -154,6 +164,13 @@ async def _search(request: Search, visit: Visit) -> Reply:
     visit.asked.update(hit.board.problem.id for hit in found.hits)
     gpu = boards[0].gpu if request.gpu or len(boards) == 1 else ""
     return search_results(request, query, found, results.problem if results else None, gpu)
+
+
+def _unlabelled(query: str) -> str:
+    """Discord sends a suggestion's label, not its value, when a command is pasted or edited."""
+    if typed := one_line(query):
+        return _TAG_BY_LABEL.get(typed, typed.removesuffix(" · as text"))
+    raise Mistake("That query has nothing visible in it. `/search all` lists all open code.")
 
 
 def _require_open(visit: Visit, results: Results) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import Literal
+from typing import Annotated, Literal
 
 from discord import app_commands
 from discord.ext import commands
@@ -13,24 +13,30 @@ from bot.core.changes import MOST_FOLLOWED
 from bot.core.errors import Mistake, Unavailable
 from bot.core.following import Digest, Situation, Subscription
 from bot.core.model import Problem
+from bot.core.terms import Wants
+from bot.core.vocabulary import Kind
 from bot.render import watching
 from bot.render.reply import Reply
-from cogs.group_members import GROUP, group_of, storable
-from cogs.options import PRIVATE, ProblemOption, UserOption
+from cogs.group_members import GROUP, PersonLine, group_of, person_in, storable
+from cogs.lines import Line, line_command
+from cogs.options import PRIVATE
 from cogs.respond import respond
 from cogs.servers import check_can_post, check_manages
 from cogs.visit import Interaction, Visit
 
 _PRIVATE_BY_DEFAULT = f"{PRIVATE} (the default here)"
 _TOP, _TOP_OF_DIGEST_OR_GROUP = 3, 10
+_PROBLEM_OR_ALL = Wants((Kind.PROBLEM, Kind.ALL))
+_ToAdd = Annotated[str, Line(_PROBLEM_OR_ALL, ("all", "all"))]
+_ToRemove = Annotated[str, Line(_PROBLEM_OR_ALL)]  # `all` is not offered, or a stray Enter would remove everything
 
 
 class Watch(commands.Cog):
     watch = app_commands.Group(name="watch", description="Follow a competition")
 
-    @watch.command(description="Announce records and changes of place in this channel")
+    @line_command(description="Announce records and changes of place in this channel")
     @app_commands.describe(
-        problem="By default, every running problem, future ones too",
+        problem="A problem, or all: every running problem, future ones too",
         top=f"How many places to follow; by default {_TOP}, or {_TOP_OF_DIGEST_OR_GROUP} for a digest or the group",
         digest="One summary a day or a week, instead of each event",
         group=GROUP,
@@ -39,7 +45,7 @@ class Watch(commands.Cog):
     async def add(
         self,
         interaction: Interaction,
-        problem: ProblemOption | None = None,
+        problem: _ToAdd | None = None,
         top: app_commands.Range[int, 1, MOST_FOLLOWED] | None = None,
         private: bool = False,
         digest: Literal["daily", "weekly"] | None = None,
@@ -52,7 +58,7 @@ class Watch(commands.Cog):
             places = top if top is not None else _TOP_OF_DIGEST_OR_GROUP if digest or group else _TOP
             if not 1 <= places <= MOST_FOLLOWED:
                 raise Mistake(f"`top` must be from 1 to {MOST_FOLLOWED}.")
-            chosen = visit.find_results(problem).problem if problem else None
+            chosen = _problem_in(visit, problem) if problem else None
             place = interaction.channel_id, chosen.id if chosen else None
             wanted = Subscription(0, owner_id, *place, places, visit.now, None, digest and Digest(digest), group)
             situations = (Situation(results, visit.now, members) for results in visit.snapshot.results.values())
@@ -74,16 +80,16 @@ class Watch(commands.Cog):
 
         await respond(interaction, work, private=private)
 
-    @watch.command(description="Stop announcing in this channel")
+    @line_command(description="Stop announcing in this channel")
     @app_commands.describe(
-        problem="By default, everything this channel follows",
+        problem="A problem, or all: everything this channel follows",
         suspended="Instead, remove the server's suspended subscriptions, such as those of deleted channels",
         private=PRIVATE,
     )
     async def remove(
         self,
         interaction: Interaction,
-        problem: ProblemOption | None = None,
+        problem: _ToRemove | None = None,
         suspended: bool = False,
         private: bool = False,
     ) -> None:
@@ -93,8 +99,9 @@ class Watch(commands.Cog):
             if problem and problem.isdecimal():
                 # A number is not looked up, so that a subscription can outlive its problem and still be removed.
                 problem_id = int(problem)
-            elif problem:
-                problem_id = (await _loaded(visit)).find_results(problem).problem.id
+            elif problem and not visit.vocabulary.knows(Kind.ALL, problem):  # `all` needs no results either
+                chosen = _problem_in(await _loaded(visit), problem)
+                problem_id = chosen.id if chosen else None
 
             def is_meant(each: Subscription) -> bool:
                 is_there = (
@@ -107,6 +114,9 @@ class Watch(commands.Cog):
             raise Mistake("There is no such subscription here. `/watch list` shows what there is.")
 
         await respond(interaction, work, private=private, needs_results=False)
+
+    watch.add_command(add)
+    watch.add_command(remove)
 
     @watch.command(description="Turn on or off a DM when you are overtaken")
     @app_commands.describe(private=_PRIVATE_BY_DEFAULT)
@@ -128,9 +138,9 @@ class Watch(commands.Cog):
 
     @app_commands.command(description="Say which competitor `me` means, if you use a GitHub or Google login")
     @app_commands.describe(user="Your name on the boards", private=_PRIVATE_BY_DEFAULT)
-    async def link(self, interaction: Interaction, user: UserOption, private: bool = True) -> None:
+    async def link(self, interaction: Interaction, user: PersonLine, private: bool = True) -> None:
         async def work(visit: Visit) -> Reply:
-            store, person = await visit.services.state.require(), storable(visit.find_person(user))
+            store, person = await visit.services.state.require(), storable(person_in(visit, user))
             await store.link(visit.user_id, person.id)
             return watching.linked(person)
 
@@ -153,6 +163,12 @@ def _managed_owner(interaction: Interaction) -> int:
         return interaction.user.id
     check_manages(interaction, "For yourself, use it in a DM with the bot, or `/watch me`.")
     return interaction.guild_id
+
+
+def _problem_in(visit: Visit, line: str) -> Problem | None:
+    """None only for the word `all`."""
+    words = visit.read(line, _PROBLEM_OR_ALL)
+    return None if words.says_all else visit.find_results(words.needed_problem()).problem
 
 
 async def _loaded(visit: Visit) -> Visit:

@@ -121,7 +121,7 @@ class State:
             if same:
                 await connection.execute(query("unsubscribe"), [same.id])
             elif wanted.channel_id and sum(bool(each.channel_id) for each in existing) >= MOST_SUBSCRIPTIONS:
-                raise Mistake(f"The limit here is {MOST_SUBSCRIPTIONS} subscriptions. Make room with `/watch remove`.")
+                raise Mistake(f"The limit here is {MOST_SUBSCRIPTIONS} subscriptions. Remove one from `/watch list`.")
             if wanted.digest:
                 others = [each for each in existing if each is not same]
                 bookmarks = {**bookmarks, **await _open_digests(connection, wanted, others, list(bookmarks))}

@@ -42,6 +42,10 @@ class Query:
     def names_a_tag(typed: str) -> bool:
         return _spelling(typed) in _TAG_BY_SPELLING
 
+    @staticmethod
+    def is_quoted(typed: str) -> bool:
+        return bool(_QUOTED.fullmatch(typed))
+
     @classmethod
     def parse(cls, typed: str) -> "Query":
         """Quotes make text of a tag's name."""

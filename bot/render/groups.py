@@ -11,7 +11,7 @@ from bot.core.text import bold_name, display_name
 from bot.render.reply import Page, Reply, small
 
 _PAGE_SIZE = 15
-_USES = "`group:True` narrows `/top`, `/standings` and `/watch add` to the group"
+_USES = "`group:True` narrows `/top`, `/standings` and `/watch` to the group"
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ def subscribed(
     subject = f"**{problem_name(problem)}**" if problem else f"**{_EVERYTHING}**, future ones too"
     places = f"the group's top {made.top}" if made.of_group else f"the top {made.top}"
     is_over = problem is not None and not problem.is_running(now)
+    undo = f"`/watch remove {problem.id}` stops it" if problem else "`/watch remove all` stops all announcements here"
     if is_frozen:
         promise = _FROZEN
     elif made.digest:
@@ -41,7 +42,7 @@ def subscribed(
             f"This channel now follows {subject}.",
             promise,
             "The group is empty so far: `/group join` puts you in it." * is_group_empty,
-            small("Practice boards are followed only by name" * (problem is None), "`/watch remove` stops it"),
+            small("Practice boards are followed only by name" * (problem is None), undo),
         ]
     )
 
@@ -67,9 +68,11 @@ def listing(channels: Sequence[Subscription], own: Subscription | None, results:
         kind = " of the group" * each.of_group + f", {each.digest} digest" * bool(each.digest)
         blocks.append(f"- <#{each.channel_id}> {subject}, top {each.top}{kind}{state}")
     if not channels:
-        blocks.append("None yet. `/watch add` makes one.")
+        blocks.append("None yet. `/watch add all` follows every running problem, or name one.")
     if any(each.suspended for each in channels):
-        blocks.append("\n`/watch add` in the channel resumes one, and `/watch remove suspended:True` clears them.")
+        blocks.append(
+            "\nAdding one again in its channel resumes it, and `/watch remove all suspended:True` clears them."
+        )
     if own:
         state = f"**suspended**: {own.suspended}. `/watch me` resumes it." if own.suspended else "on."
         blocks.append(f"Your DM when overtaken is {state}")

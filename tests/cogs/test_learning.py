@@ -231,7 +231,7 @@ async def test_suggestions_offer_tags_and_keep_what_was_typed(field, chat):
     assert (await values("tma"))[:2] == ["tma", '"tma"']
     assert "tcgen05.mma" in await values("tcgen")
     assert (await values("atomicz"))[0] == "atomicz"
-    label, _ = (await chat.suggest("search", "query", query="tile-dot"))[0]
+    label, _ = (await chat.suggest("search", "query", query="tile-do"))[1]
     assert hits(await chat.slash("search", query=label)) == [("#3", "cy")]
 
 

@@ -191,7 +191,7 @@ async def test_subscriptions_per_server_are_limited(chat):
     await chat.start()
     adding = (chat.slash("watch add", where=manager_in(str(number))) for number in range(1, MOST_SUBSCRIPTIONS + 3))
     refusals = [reply.text for reply in await asyncio.gather(*adding) if reply.ephemeral]
-    assert refusals == ["The limit here is 25 subscriptions. Make room with `/watch remove`."] * 2
+    assert refusals == ["The limit here is 25 subscriptions. Remove one from `/watch list`."] * 2
 
 
 async def test_a_problem_that_is_closed_is_not_spoken_of_even_from_the_outbox(world, chat, state):
