@@ -19,18 +19,18 @@ from bot.render.missing import ShapeTimes
 from bot.render.reply import Reply
 from bot.render.story import biggest_gains, story
 from bot.render.submission import submission_reply, why_not
-from cogs.options import PRIVATE, SubmissionOption
+from cogs.options import PRIVATE
+from cogs.picks import pick_one, pick_two
 from cogs.reading import analysis_of, as_mistake, attempt_on, code_of, contents, in_worker, read_code, shape_times
 from cogs.respond import respond
+from cogs.submission_options import SUBMISSION, SubmissionOption, SubmissionsOption
 from cogs.visit import GONE, Interaction, Visit, answer
-
-_SUBMISSION = "a submission id, or type a name and pick"
 
 
 class Kernels(commands.Cog):
     @app_commands.command(description="A kernel's source, once its competition has ended")
     @app_commands.rename(code_id="id")
-    @app_commands.describe(code_id="A code id, which is not a submission id", private=PRIVATE)
+    @app_commands.describe(code_id="A code id, or else a submission id", private=PRIVATE)
     async def code(
         self, interaction: Interaction, code_id: app_commands.Range[int, 0, LARGEST_ID], private: bool = False
     ) -> None:
@@ -38,20 +38,31 @@ class Kernels(commands.Cog):
 
     @app_commands.command(description="One submission: its times, shape by shape, and whether it counts")
     @app_commands.rename(submission="id")
-    @app_commands.describe(submission=_SUBMISSION.capitalize(), private=PRIVATE)
+    @app_commands.describe(submission=SUBMISSION, private=PRIVATE)
     async def submission(self, interaction: Interaction, submission: SubmissionOption, private: bool = False) -> None:
         async def work(visit: Visit) -> Reply:
-            return await answer(ShowSubmission(visit.find_submission(submission).id), visit)
+            pick = pick_one(visit, submission)
+            return await answer(ShowSubmission(pick.submission.id, pick.gpu_key), visit)
 
         await respond(interaction, work, private=private)
 
     @app_commands.command(description="What changed between two submissions, in speed and in code")
-    @app_commands.describe(first=f"Before: {_SUBMISSION}", second=f"After: {_SUBMISSION}", private=PRIVATE)
+    @app_commands.describe(
+        first="Before and after: two submission ids, or two names or places and a problem",
+        second="After, if `first` has only one",
+        private=PRIVATE,
+    )
     async def compare(
-        self, interaction: Interaction, first: SubmissionOption, second: SubmissionOption, private: bool = False
+        self,
+        interaction: Interaction,
+        first: SubmissionsOption,
+        second: SubmissionOption | None = None,
+        private: bool = False,
     ) -> None:
         async def work(visit: Visit) -> Reply:
-            return await answer(Compare(visit.find_submission(first).id, visit.find_submission(second).id), visit)
+            before, after = pick_two(visit, first, second)
+            request = Compare(before.submission.id, after.submission.id, before.gpu_key or after.gpu_key)
+            return await answer(request, visit)
 
         await respond(interaction, work, private=private)
 
@@ -75,6 +86,9 @@ async def _code_at_line(request: ShowLine, visit: Visit) -> Reply:
 
 async def _code(visit: Visit, code_id: int, *, line: int = 0, was_typed: bool = False) -> Reply:
     code = (await read_code(visit, [code_id])).get(code_id)
+    if code is None and was_typed and visit.snapshot.submission(code_id):
+        reply = await answer(ShowCodeOf(code_id), visit)
+        return reply.labelled(f"No code has the code id {code_id}, so this is the code of submission {code_id}")
     if code is None:
         raise Mistake(no_such_code(code_id, visit.snapshot) if was_typed else "This data does not have that code.")
     return await _code_reply(visit, code, line=line, was_typed=was_typed)

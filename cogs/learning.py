@@ -23,10 +23,12 @@ from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS, Reply
 from bot.render.search import search_results
 from bot.render.search_words import ALL, read_search
 from bot.render.techniques import techniques
-from cogs.lines import line_command
-from cogs.options import GPU, PRIVATE, PROBLEM, GpuOption, ProblemOption, SubmissionOption, Suggestion, TextOption
+from cogs.lines import BoardLine, line_command, read_board
+from cogs.options import GPU, PRIVATE, PROBLEM_AND_GPU, GpuOption, ProblemOption, Suggestion, TextOption
+from cogs.picks import pick_one
 from cogs.reading import analysis_of, as_mistake, attempt_on, code_of, contents
 from cogs.respond import respond
+from cogs.submission_options import SUBMISSION, SubmissionOption
 from cogs.visit import GONE, Interaction, Visit, answer
 
 _EXAMPLES = (
@@ -60,20 +62,21 @@ QueryOption = Annotated[str, _Query()]
 class Learning(commands.Cog):
     @app_commands.command(description="A submission's kernels and techniques, and what sets it apart")
     @app_commands.rename(submission="id")
-    @app_commands.describe(submission="A submission id, or type a name and pick", private=PRIVATE)
+    @app_commands.describe(submission=SUBMISSION, private=PRIVATE)
     async def explain(self, interaction: Interaction, submission: SubmissionOption, private: bool = False) -> None:
         async def work(visit: Visit) -> Reply:
-            return await answer(Explain(visit.find_submission(submission).id), visit)
+            pick = pick_one(visit, submission)
+            return await answer(Explain(pick.submission.id, pick.gpu_key), visit)
 
         await respond(interaction, work, private=private)
 
     @app_commands.command(description="Which techniques the fastest kernels use")
-    @app_commands.describe(problem=PROBLEM, gpu=GPU, private=PRIVATE)
+    @app_commands.describe(problem=PROBLEM_AND_GPU, gpu=GPU, private=PRIVATE)
     async def techniques(
-        self, interaction: Interaction, problem: ProblemOption, gpu: GpuOption | None = None, private: bool = False
+        self, interaction: Interaction, problem: BoardLine, gpu: GpuOption | None = None, private: bool = False
     ) -> None:
         async def work(visit: Visit) -> Reply:
-            board = visit.find_board(problem, gpu)
+            board = read_board(visit, problem, gpu)
             return await answer(Techniques(board.problem.id, board.key), visit)
 
         await respond(interaction, work, private=private)

@@ -1,14 +1,17 @@
 """A command's first option, into which Discord's client puts all bare text, and its suggestions."""
 
+import re
 from collections.abc import Callable, Coroutine, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Annotated, Any
 
 from discord import app_commands
 
+from bot.core.board import Board
 from bot.core.catalog import listed, problems_called, suggest_gpus
 from bot.core.errors import Mistake
 from bot.core.people import fold
+from bot.core.results import Results
 from bot.core.terms import Wants, Words
 from bot.core.text import display_name
 from bot.core.vocabulary import DOT, Kind
@@ -56,7 +59,7 @@ class Line(TextOption):
         except Mistake:
             return []
         *before, last = words.terms
-        if len(words.terms) == 1 and last.kind is self.wants.kinds[0]:
+        if not before and last.kind is self.wants.kinds[0]:
             return self._for_one(visit, typed, last.kind)
         if typed.endswith(",") or last.kind is Kind.VS:
             offered = self._completions(visit, f"{typed} ", "", words)
@@ -64,8 +67,7 @@ class Line(TextOption):
         offered = self._completions(visit, typed[: last.start], last.text, Words(tuple(before)))
         if last.kind is None and not offered:
             return []
-        # A label that only finishes the last word keeps all that was typed.
-        finished = [each for each in offered if last.kind is None and fold(each[0]).startswith(fold(typed))]
+        finished = [each for each in offered if last.kind is None and _finishes(each[0][last.start :], last.text)]
         return _distinct([*(finished or [(typed, typed)]), *offered])
 
     def offers(self, visit: Visit, kind: Kind, typed: str, rest: Words) -> Iterable[Suggestion]:
@@ -105,6 +107,22 @@ class Line(TextOption):
         return [(label if _fits(label) else value, value) for label, value in found if _fits(value)]
 
 
+ME = ("me", "me")
+ONE_PROBLEM = Wants((Kind.PROBLEM,))
+ONE_BOARD = Wants((Kind.PROBLEM, Kind.GPU))
+ProblemLine = Annotated[str, Line(ONE_PROBLEM)]
+BoardLine = Annotated[str, Line(ONE_BOARD)]
+
+
+def read_problem(visit: Visit, line: str) -> Results:
+    return visit.find_results(visit.read(line, ONE_PROBLEM).needed_problem())
+
+
+def read_board(visit: Visit, line: str, gpu: str | None) -> Board:
+    words = visit.read(line, ONE_BOARD)
+    return visit.find_board(words.needed_problem(), gpu or words.gpu)
+
+
 def _as_word(visit: Visit, user_id: str) -> str:
     """The name, which others will see in the command, unless it could be read as something else."""
     person = visit.snapshot.people.by_id(user_id)
@@ -113,6 +131,12 @@ def _as_word(visit: Visit, user_id: str) -> str:
     name, vocabulary = display_name(person), visit.vocabulary
     is_unclear = name.lower() == "me" or DOT in name or sum(vocabulary.knows(kind, name) for kind in Kind) > 1
     return user_id if is_unclear else name
+
+
+def _finishes(label: str, word: str) -> bool:
+    """Whether the label's id or name, or a part such as "gemv", starts with the word. Taking it then loses nothing."""
+    id_and_name = fold(DOT.join(label.split(DOT)[:2]))
+    return bool(re.search(rf"(^|[-_ ]){re.escape(fold(word))}", id_and_name))
 
 
 def _fits(text: str) -> bool:

@@ -1,11 +1,13 @@
-"""Options that were typed in another order than the command's."""
+"""A person and a problem, from bare text and named options together."""
 
-from bot.core.catalog import problems_called
-from cogs.options import names_person
+from bot.core.terms import Words
+from bot.core.vocabulary import Kind
 from cogs.visit import Visit
 
 
-def user_and_problem(visit: Visit, user: str | None, problem: str | None) -> tuple[str | None, str | None]:
-    """Typed in order, the problem may come first, as it does in most commands."""
-    is_swapped = user and not names_person(visit, user) and problems_called(user, visit.snapshot.problems)
-    return (problem, user) if is_swapped else (user, problem)
+def user_and_problem(visit: Visit, words: Words, problem: str | None) -> tuple[str, str | None]:
+    """The named option wins, unless the two options were filled the other way round, as most commands have them."""
+    is_swapped = words.problem and not words.person and problem and not visit.vocabulary.knows(Kind.PROBLEM, problem)
+    if problem and is_swapped:
+        return problem, words.problem
+    return words.person or "me", problem or words.problem

@@ -9,13 +9,11 @@ from discord import AppCommandOptionType, app_commands
 
 from bot.app import KernelRank
 from bot.core.board import Board
-from bot.core.catalog import grouped, listed, problems_called, suggest_gpus, suggest_problems
+from bot.core.catalog import grouped, suggest_gpus, suggest_problems
 from bot.core.errors import Busy, Mistake
-from bot.core.model import Person, Submission
-from bot.core.results import Results
+from bot.core.model import Person
 from bot.core.text import clip, counted, display_name
 from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS, label
-from bot.render.suggestions import Offer, leaders, offers, on_board, submission_offer
 from cogs.respond import LONGEST_INPUT
 from cogs.visit import Interaction, Visit
 
@@ -24,6 +22,7 @@ Suggestion: TypeAlias = tuple[str, str]  # label and value
 PRIVATE = "Only you see the reply"
 PROBLEM = "An id, a name or a short name: 595, nvfp4_gemv or gemv"
 GPU = "By default, the one with most people"
+PROBLEM_AND_GPU = "An id, a name or a short name, and a GPU if you like: 595, gemv or trimul H100"
 USER = "A name, a mention, a user id, or me"
 _LONGEST_WAIT = 1  # seconds: suggestions cannot be deferred
 
@@ -89,42 +88,6 @@ class _Users(TextOption):
             yield ", ".join((*done, person_label(visit, person))), ", ".join((*done, value))
 
 
-class _SubmissionId(TextOption):
-    """Takes an id, a name, a problem, or a name and a problem."""
-
-    def suggest(self, visit: Visit, typed: str) -> Iterator[Suggestion]:
-        first = _first_submission(visit, typed)
-        seen = {first.id} if first else set()
-        for id_, caption in self._offers(visit, typed, first):
-            if id_ not in seen:
-                seen.add(id_)
-                yield f"{id_} · {caption}", str(id_)
-
-    def _offers(self, visit: Visit, typed: str, first: Submission | None) -> Iterator[Offer]:
-        snapshot, number = visit.snapshot, typed.removeprefix("#")
-        is_number = number.isascii() and number.isdecimal()
-        if is_number and (found := snapshot.submission(int(number))):
-            yield submission_offer(found)
-        name, named = _name_and_problem(visit, typed)
-        if is_number and named is None and not names_person(visit, typed):
-            yield from (offer for offer in self._offers(visit, "", first) if str(offer[0]).startswith(number))
-            return
-
-        people = suggested_people(visit, name)[:5] if name else [visit.me] if visit.me else []
-        boards = named.boards[:1] if named else ()
-        if first and named is None:
-            gpus = {attempt.gpu for attempt in first.attempts}
-            boards = tuple(board for board in snapshot.results[first.problem.id].boards if board.gpu in gpus)[:1]
-            for board in boards:
-                yield from on_board(board, people if name else [first.person, *people])
-                yield from () if name else leaders(board)
-        problems = [named] if named else [snapshot.results[problem.id] for problem in listed(snapshot.problems)]
-        yield from offers(snapshot, people, problems)
-        if not name:
-            busiest = sorted((b for each in problems for b in each.boards), key=lambda board: -len(board.ranking()))
-            yield from (offer for board in boards or busiest[:1] for offer in leaders(board))
-
-
 class _Moment(TextOption):
     def __init__(self, *examples: str) -> None:
         self._examples = examples
@@ -141,23 +104,6 @@ def problem_suggestions(visit: Visit, typed: str) -> Iterator[Suggestion]:
     for problem in suggest_problems(typed, problems, MOST_OPTIONS):
         running = " · running" if problem.takes_entries(now) else ""
         yield f"{problem.id} · {clip(problem.name, 70)}{running}", str(problem.id)
-
-
-def _first_submission(visit: Visit, typed: str) -> Submission | None:
-    """/compare's first, while its second is being typed."""
-    first = str(visit.interaction.namespace.first or "")[:LONGEST_INPUT].strip()
-    with suppress(Mistake):
-        return visit.find_submission(first) if first != typed else None
-    return None
-
-
-def _name_and_problem(visit: Visit, typed: str) -> tuple[str, Results | None]:
-    """A problem may stand alone, before a name or after it."""
-    words, snapshot = typed.split(), visit.snapshot
-    for problem, name in ((words[:1], words[1:]), (words[-1:], words[:-1])) if words else ():
-        if len(found := problems_called(problem[0], snapshot.problems)) == 1 and not names_person(visit, typed):
-            return " ".join(name), snapshot.results[found[0].id]
-    return typed, None
 
 
 def names_person(visit: Visit, typed: str) -> bool:
@@ -195,6 +141,5 @@ ProblemOption = Annotated[str, _Problem()]
 GpuOption = Annotated[str, _Gpu()]
 UserOption = Annotated[str, _User()]
 UsersOption = Annotated[str, _Users()]
-SubmissionOption = Annotated[str, _SubmissionId()]
 MomentOption = Annotated[str, _Moment("deadline", "1d ago", "3d ago", "1w ago")]
 SinceOption = Annotated[str, _Moment("1d ago", "6h ago", "3d ago", "1w ago")]

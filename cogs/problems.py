@@ -16,7 +16,8 @@ from bot.render.export import csv_export
 from bot.render.help import help_page
 from bot.render.problems import about, description_file, problem_list, starter_file, stats
 from bot.render.reply import Reply
-from cogs.options import PRIVATE, PROBLEM, ProblemOption
+from cogs.lines import ProblemLine, read_problem
+from cogs.options import PRIVATE, PROBLEM
 from cogs.respond import respond
 from cogs.visit import GONE, Interaction, Visit, answer
 
@@ -29,25 +30,25 @@ class ProblemCommands(commands.Cog):
 
     @app_commands.command(description="A problem's task, shapes, leaders and starter code")
     @app_commands.describe(problem=PROBLEM, private=PRIVATE)
-    async def problem(self, interaction: Interaction, problem: ProblemOption, private: bool = False) -> None:
+    async def problem(self, interaction: Interaction, problem: ProblemLine, private: bool = False) -> None:
         async def work(visit: Visit) -> Reply:
-            return await answer(About(visit.find_results(problem).problem.id), visit)
+            return await answer(About(read_problem(visit, problem).problem.id), visit)
 
         await respond(interaction, work, private=private)
 
     @app_commands.command(description="How many submissions, people and runs a problem has")
     @app_commands.describe(problem=PROBLEM, private=PRIVATE)
-    async def stats(self, interaction: Interaction, problem: ProblemOption, private: bool = False) -> None:
+    async def stats(self, interaction: Interaction, problem: ProblemLine, private: bool = False) -> None:
         async def work(visit: Visit) -> Reply:
-            return stats(visit.find_results(problem))
+            return stats(read_problem(visit, problem))
 
         await respond(interaction, work, private=private)
 
     @app_commands.command(description="A problem's results as CSV, without code")
     @app_commands.describe(problem=PROBLEM, private=PRIVATE)
-    async def export(self, interaction: Interaction, problem: ProblemOption, private: bool = False) -> None:
+    async def export(self, interaction: Interaction, problem: ProblemLine, private: bool = False) -> None:
         async def work(visit: Visit) -> Reply:
-            results = visit.find_results(problem)
+            results = read_problem(visit, problem)
             if visit.services.export_slots.locked():
                 raise Busy
             visit.services.exports.spend(visit.user_id)

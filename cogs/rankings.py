@@ -1,5 +1,7 @@
 """/top, /progress, /records and /profile: all from memory."""
 
+from typing import Annotated
+
 from discord import app_commands
 from discord.ext import commands
 
@@ -11,7 +13,9 @@ from bot.core.history import is_decided, known_until
 from bot.core.model import Person, to_micros
 from bot.core.moments import parse_moment, parse_since
 from bot.core.requests import Profile, Progress, Records, Top
+from bot.core.terms import Wants, Words
 from bot.core.text import bold_name, plain
+from bot.core.vocabulary import Kind
 from bot.render.phrases import board_name
 from bot.render.profile import profile
 from bot.render.progress import MOST_RIVALS, progress
@@ -19,11 +23,13 @@ from bot.render.records import records
 from bot.render.reply import Reply
 from bot.render.top import top
 from cogs.group_members import GROUP, group_members
+from cogs.lines import ME, BoardLine, Line, line_command, read_board
 from cogs.option_order import user_and_problem
 from cogs.options import (
     GPU,
     PRIVATE,
-    PROBLEM,
+    PROBLEM_AND_GPU,
+    USER,
     GpuOption,
     MomentOption,
     ProblemOption,
@@ -32,14 +38,21 @@ from cogs.options import (
     UsersOption,
 )
 from cogs.respond import respond
-from cogs.standings import names_competition, show_standings
+from cogs.standings import show_standings
 from cogs.visit import Interaction, Visit, answer
+
+_TOP = Wants((Kind.PROBLEM, Kind.COMPETITION, Kind.GPU, Kind.PERSON))
+_PROGRESS = Wants((Kind.PERSON, Kind.PROBLEM, Kind.GPU, Kind.VS), most=1 + MOST_RIVALS)
+_PROFILE = Wants((Kind.PERSON,))
+TopLine = Annotated[str, Line(_TOP)]
+ProgressLine = Annotated[str, Line(_PROGRESS, default=ME)]
+ProfileLine = Annotated[str, Line(_PROFILE, default=ME)]
 
 
 class Rankings(commands.Cog):
     @app_commands.command(description="The ranking of a problem")
     @app_commands.describe(
-        problem=PROBLEM,
+        problem="An id or a name, with a GPU or a person if you like: 595, trimul H100 or gemv me",
         gpu=GPU,
         all_submissions="The fastest submissions whoever made them, instead of each person's best",
         at="The standings as of: deadline, 2025-11-20, 2025-11-20 18:30 (UTC) or 3d ago",
@@ -51,7 +64,7 @@ class Rankings(commands.Cog):
     async def top(
         self,
         interaction: Interaction,
-        problem: ProblemOption,
+        problem: TopLine,
         gpu: GpuOption | None = None,
         all_submissions: bool = False,
         at: MomentOption | None = None,
@@ -61,28 +74,30 @@ class Rankings(commands.Cog):
         private: bool = False,
     ) -> None:
         async def work(visit: Visit) -> Reply:
-            if names_competition(visit, problem):
-                if gpu or all_submissions or since:
+            words = visit.read(problem, _TOP)
+            who = around or words.person
+            if words.competition:
+                if gpu or words.gpu or all_submissions or since:
                     raise Mistake(
-                        f'"{plain(problem)}" is a whole competition, and `gpu`, `all_submissions` and `since` are '
-                        "for one problem. Leave them out, or pick a problem from `/problems`."
+                        f'"{plain(words.competition)}" is a whole competition, and `gpu`, `all_submissions` and '
+                        "`since` are for one problem. Leave them out, or pick a problem from `/problems`."
                     )
-                return await show_standings(visit, problem, at=at, around=around, group=group)
-            board = visit.find_board(problem, gpu)
+                return await show_standings(visit, words.competition, at=at, around=who, group=group)
+            board = visit.find_board(words.needed_problem(), gpu or words.gpu)
             # 0 stands for now, so the first instant of 1970 is taken as the next.
             moment = max(to_micros(parse_moment(at, board.problem, visit.now)), 1) if at else 0
             start = max(to_micros(parse_since(since, board.problem, visit.now)), 1) if since else 0
             if moment and start >= moment:
                 raise Mistake("`since` must be earlier than `at`: the moves are those between the two.")
-            person = visit.find_person(around).key if around else ""
+            person = visit.find_person(who).key if who else ""
             request = Top(board.problem.id, board.key, all_submissions, moment, person, since=start, group=group)
             return await answer(request, visit)
 
         await respond(interaction, work, private=private)
 
-    @app_commands.command(description="One person's climb on a problem, as a chart")
+    @line_command(description="One person's climb on a problem, as a chart")
     @app_commands.describe(
-        user="A name, a mention or a user id; by default, you",
+        user="A name or me, with a problem and rivals if you like: me 595 vs NAME",
         problem="An id, a name or a short name; by default, the one that they last worked on",
         gpu="By default, the busiest one that they entered",
         vs=f"Up to {MOST_RIVALS} more people for the same chart, with commas between",
@@ -92,7 +107,7 @@ class Rankings(commands.Cog):
     async def progress(
         self,
         interaction: Interaction,
-        user: UserOption | None = None,
+        user: ProgressLine | None = None,
         problem: ProblemOption | None = None,
         gpu: GpuOption | None = None,
         vs: UsersOption | None = None,
@@ -100,39 +115,42 @@ class Rankings(commands.Cog):
         private: bool = False,
     ) -> None:
         async def work(visit: Visit) -> Reply:
-            person, board = _find_climb(visit, user, problem, gpu)
-            if not gpu:
+            words = visit.read(user, _PROGRESS)
+            person, board = _find_climb(visit, words, problem, gpu or words.gpu)
+            if not (gpu or words.gpu):
                 board = max(visit.results(board.problem.id).boards, key=lambda each: _presence(each, person))
-            rivals = ",".join(rival.key for rival in _find_rivals(visit, vs or "") if rival != person)
+            rivals = ",".join(rival.key for rival in _find_rivals(visit, words, vs) if rival != person)
             start = int(parse_since(since, board.problem, visit.now).timestamp()) if since else 0
             return await answer(Progress(board.problem.id, board.key, person.key, rivals, since=start), visit)
 
         await respond(interaction, work, private=private)
 
     @app_commands.command(description="How the record on a problem fell, and who held it")
-    @app_commands.describe(problem=PROBLEM, gpu=GPU, private=PRIVATE)
+    @app_commands.describe(problem=PROBLEM_AND_GPU, gpu=GPU, private=PRIVATE)
     async def records(
-        self, interaction: Interaction, problem: ProblemOption, gpu: GpuOption | None = None, private: bool = False
+        self, interaction: Interaction, problem: BoardLine, gpu: GpuOption | None = None, private: bool = False
     ) -> None:
         async def work(visit: Visit) -> Reply:
-            board = visit.find_board(problem, gpu)
+            board = read_board(visit, problem, gpu)
             return await answer(Records(board.problem.id, board.key), visit)
 
         await respond(interaction, work, private=private)
 
-    @app_commands.command(description="Someone's place on every board they entered")
-    @app_commands.describe(user="A name, a mention or a user id; by default, you", private=PRIVATE)
-    async def profile(self, interaction: Interaction, user: UserOption | None = None, private: bool = False) -> None:
-        await respond(
-            interaction, lambda visit: answer(Profile(visit.find_person(user or "me").key), visit), private=private
-        )
+    @line_command(description="Someone's place on every board they entered")
+    @app_commands.describe(user=USER, private=PRIVATE)
+    async def profile(self, interaction: Interaction, user: ProfileLine | None = None, private: bool = False) -> None:
+        async def work(visit: Visit) -> Reply:
+            person = visit.find_person(visit.read(user, _PROFILE).person or "me")
+            return await answer(Profile(person.key), visit)
+
+        await respond(interaction, work, private=private)
 
 
-def _find_climb(visit: Visit, user: str | None, problem: str | None, gpu: str | None) -> tuple[Person, Board]:
-    user, problem = user_and_problem(visit, user, problem)
+def _find_climb(visit: Visit, words: Words, problem: str | None, gpu: str | None) -> tuple[Person, Board]:
+    user, problem = user_and_problem(visit, words, problem)
     # The problem first: asking about one that is still loading hurries it, and the name may come with it.
     board = visit.find_board(problem, gpu) if problem else None
-    person = visit.find_person(user or "me")
+    person = visit.find_person(user)
     return person, board or visit.find_board(str(_last_worked_on(visit, person)), gpu)
 
 
@@ -152,8 +170,10 @@ def _presence(board: Board, person: Person) -> tuple[bool, bool]:
     return board.ranking().position_of(person) is not None, board.has_entered(person)
 
 
-def _find_rivals(visit: Visit, typed: str) -> list[Person]:
-    names = [name for name in typed.split(",") if name.strip()]
+def _find_rivals(visit: Visit, words: Words, vs: str | None) -> list[Person]:
+    names = [name for name in vs.split(",") if name.strip()] if vs else words.rivals
+    if words.all_of(Kind.VS) and not names:
+        raise Mistake("`vs` needs a rival's name after it.")
     if len(names) > MOST_RIVALS:
         raise Mistake(f"`vs` takes at most {MOST_RIVALS} people, and you gave {len(names)}.")
     return list(dict.fromkeys(map(visit.find_person, names)))

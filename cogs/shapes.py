@@ -1,6 +1,7 @@
 """/shapes. Whose times it may show is decided by the database, at each request."""
 
 from contextlib import suppress
+from typing import Annotated
 
 from discord import app_commands
 from discord.ext import commands
@@ -10,22 +11,27 @@ from bot.core.errors import Mistake
 from bot.core.history import is_decided
 from bot.core.model import Person
 from bot.core.shape_bests import ShapeBests
+from bot.core.terms import Wants
+from bot.core.vocabulary import Kind
 from bot.render.reply import Reply
 from bot.render.shape_bests import ShowShapes, Subject, shape_bests
 from bot.services.limits import Cooldown
-from cogs.options import PRIVATE, PROBLEM, GpuOption, ProblemOption, UserOption, names_person
+from cogs.lines import Line
+from cogs.options import PRIVATE, GpuOption, UserOption, names_person
 from cogs.respond import respond
 from cogs.visit import Interaction, Visit, answer
 
 # Each is a row that the database must unpack, while it also judges a competition.
 MOST_COMPARED = 100
 _reads = Cooldown("reads of per-shape times", uses=20, seconds=30)
+_SHAPES = Wants((Kind.PROBLEM, Kind.GPU, Kind.PERSON))
+ShapesLine = Annotated[str, Line(_SHAPES)]
 
 
 class Shapes(commands.Cog):
     @app_commands.command(description="Shape by shape: the fastest time, yours, and the speed of light")
     @app_commands.describe(
-        problem=PROBLEM,
+        problem="An id or a name, with a person or a GPU if you like: 595 or gemv NAME",
         gpu="By default, the busiest one that they entered",
         user="Whose best to set against the fastest; by default, yours",
         private=PRIVATE,
@@ -33,15 +39,18 @@ class Shapes(commands.Cog):
     async def shapes(
         self,
         interaction: Interaction,
-        problem: ProblemOption,
+        problem: ShapesLine,
         gpu: GpuOption | None = None,
         user: UserOption | None = None,
         private: bool = False,
     ) -> None:
         async def work(visit: Visit) -> Reply:
-            is_swapped = gpu and not _names_gpu(visit, problem, gpu) and names_person(visit, gpu)
+            words = visit.read(problem, _SHAPES)
+            named = words.needed_problem()
+            is_swapped = gpu and not _names_gpu(visit, named, gpu) and names_person(visit, gpu)
             where, who = (user, gpu) if is_swapped else (gpu, user)  # typed in order, a name lands in `gpu`
-            board = visit.find_board(problem, where)
+            where, who = where or words.gpu, who or words.person
+            board = visit.find_board(named, where)
             person = visit.find_person(who) if who else visit.me
             if person and not where:
                 boards = visit.results(board.problem.id).boards

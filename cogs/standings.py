@@ -12,34 +12,46 @@ from bot.core.board import Board
 from bot.core.catalog import find_problem
 from bot.core.competitions import Competition, as_alias, find_competition
 from bot.core.errors import Mistake
+from bot.core.misreadings import NotUnderstood
 from bot.core.model import EPOCH, Problem, from_micros, short_key, to_micros
 from bot.core.moments import parse_moment
 from bot.core.people import matching
 from bot.core.standings import find_counted_board, overall_standings
+from bot.core.terms import Wants, Words
 from bot.core.text import plain
+from bot.core.vocabulary import Kind
 from bot.render.reply import MOST_OPTIONS, Reply
 from bot.render.standings import Standings, standings
 from cogs.group_members import GROUP, group_members
-from cogs.options import PRIVATE, MomentOption, Suggestion, TextOption, UserOption
+from cogs.lines import Line
+from cogs.options import PRIVATE, MomentOption, Suggestion, UserOption
 from cogs.respond import respond
 from cogs.submissions import LatestSubmissions
 from cogs.visit import GONE, Interaction, Visit, answer
 
+_STANDINGS = Wants((Kind.COMPETITION, Kind.PERSON))
 
-class _Competition(TextOption):
-    def suggest(self, visit: Visit, typed: str) -> Iterator[Suggestion]:
+
+class _CompetitionLine(Line):
+    def offers(self, visit: Visit, kind: Kind, typed: str, rest: Words) -> Iterator[Suggestion]:
+        if kind is not Kind.COMPETITION:
+            yield from super().offers(visit, kind, typed, rest)
+            return
         for each in _suggested(visit, typed):
             is_running = any(board.problem.takes_entries(visit.now) for board in _boards(visit, each))
-            yield each.name + " · running" * is_running, each.alias
+            yield f"{each.name} · running" if is_running else each.name, each.alias
+
+    def value_of(self, visit: Visit, typed: str) -> str:
+        return _find(visit, typed).alias
 
 
-CompetitionOption = Annotated[str, _Competition()]
+CompetitionOption = Annotated[str, _CompetitionLine(_STANDINGS)]
 
 
 class OverallStandings(commands.Cog):
     @app_commands.command(description="The overall ranking of a competition, over all its problems")
     @app_commands.describe(
-        competition="Such as nvfp4, amd-2026 or helion",
+        competition="Such as nvfp4, amd-2026 or helion, with a person if you like: nvfp4 me",
         at="The standings as of: 2025-11-20, 2025-11-20 18:30 (UTC) or 3d ago. By default, the deadlines",
         around="Open the page with this person (or me), and see where a speed-up gains most",
         group=GROUP,
@@ -54,16 +66,22 @@ class OverallStandings(commands.Cog):
         group: bool = False,
         private: bool = False,
     ) -> None:
-        await respond(
-            interaction,
-            lambda visit: show_standings(visit, competition, at=at, around=around, group=group),
-            private=private,
-        )
+        async def work(visit: Visit) -> Reply:
+            words = _read(visit, competition)
+            if not words.competition:
+                raise Mistake(f"Which competition? {_advice(_suggested(visit))}")
+            return await show_standings(visit, words.competition, at=at, around=around or words.person, group=group)
+
+        await respond(interaction, work, private=private)
 
 
-def names_competition(visit: Visit, typed: str) -> bool:
-    """Whether this is the name of a competition, and not also of a problem."""
-    return bool(find_competition(typed, visit.services.settings.competitions)) and not _as_problem(visit, typed)
+def _read(visit: Visit, line: str) -> Words:
+    try:
+        return visit.read(line, _STANDINGS)
+    except NotUnderstood as mistake:
+        if mistake.meant is Kind.COMPETITION:
+            _find(visit, mistake.text)  # whose advice knows what this data has
+        raise
 
 
 async def show_standings(

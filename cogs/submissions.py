@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Annotated
 
 from discord import app_commands
 from discord.ext import commands
@@ -9,33 +10,39 @@ from discord.ext import commands
 from bot.core.errors import Mistake
 from bot.core.history import is_decided
 from bot.core.latest import Outcome, latest_outcomes
+from bot.core.terms import Wants
 from bot.core.text import bold_name
+from bot.core.vocabulary import Kind
 from bot.render.phrases import board_name, problem_name
 from bot.render.reply import Page, Reply
 from bot.render.submissions import PAGE_SIZE, Submissions, submissions
 from bot.render.winners import winner_line
+from cogs.lines import ME, Line, line_command
 from cogs.option_order import user_and_problem
-from cogs.options import PRIVATE, ProblemOption, UserOption
+from cogs.options import PRIVATE, ProblemOption
 from cogs.respond import respond
 from cogs.visit import Interaction, Visit, answer
 
+_SUBMISSIONS = Wants((Kind.PERSON, Kind.PROBLEM))
+SubmissionsLine = Annotated[str, Line(_SUBMISSIONS, default=ME)]
+
 
 class LatestSubmissions(commands.Cog):
-    @app_commands.command(description="Someone's latest submissions, and why any was not ranked")
+    @line_command(description="Someone's latest submissions, and why any was not ranked")
     @app_commands.describe(
-        user="A name, a mention or a user id; by default, you", problem="By default, all of them", private=PRIVATE
+        user="A name or me, with a problem if you like", problem="By default, all of them", private=PRIVATE
     )
     async def submissions(
         self,
         interaction: Interaction,
-        user: UserOption | None = None,
+        user: SubmissionsLine | None = None,
         problem: ProblemOption | None = None,
         private: bool = False,
     ) -> None:
         async def work(visit: Visit) -> Reply:
-            who, where = user_and_problem(visit, user, problem)
+            who, where = user_and_problem(visit, visit.read(user, _SUBMISSIONS), problem)
             problem_id = visit.find_results(where).problem.id if where else 0
-            person = visit.find_person(who or "me")
+            person = visit.find_person(who)
             return await answer(Submissions(person.key, problem_id), visit)
 
         await respond(interaction, work, private=private)

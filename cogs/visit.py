@@ -109,15 +109,6 @@ class Visit:
             )
         return self.me
 
-    def find_submission(self, typed: str) -> Submission:
-        # Discord sends a suggestion's label, which starts with the id, when a command is pasted or edited.
-        number = typed.strip().removeprefix("#").partition(" · ")[0]
-        if not number.isascii() or not number.isdecimal():
-            raise Mistake(
-                f'"{plain(typed)}" is not a submission id. Give a number, or type a name and pick from the list.'
-            )
-        return self.submission(int(number))
-
     # What buttons carry.
 
     def results(self, problem_id: int) -> Results:

@@ -8,6 +8,8 @@ from bot.core.terms import WHERE, WHO, Term, Wants, Words
 from bot.core.text import plain
 from bot.core.vocabulary import Kind, Vocabulary, is_number
 
+_LONGEST_GUESS = 4  # in words
+
 
 class NotUnderstood(Mistake):
     def __init__(self, message: str, text: str, meant: Kind | None, rest: Words) -> None:
@@ -43,9 +45,14 @@ def _likeliest(
     text: str, free: Sequence[Kind], rest: Words, wants: Wants, vocabulary: Vocabulary
 ) -> tuple[str, Kind | None]:
     """The part of `text` to blame, and the kind that it was meant to be."""
+    own = wants.kinds[0]
+    if own in WHERE and own in free:  # which the command cannot do without
+        free = [kind for kind in free if kind in WHERE]
     if is_number(text) and Kind.PROBLEM in free and vocabulary.likeness(Kind.PROBLEM, text):
         return text, Kind.PROBLEM
-    guesses = [(vocabulary.likeness(kind, part), part, kind) for part in (text, *text.split()[:4]) for kind in free]
+    guessable = [kind for kind in free if kind is not Kind.GPU or rest.problem]
+    parts = dict.fromkeys((text, *text.split()[:_LONGEST_GUESS]))
+    guesses = [(vocabulary.likeness(kind, part), part, kind) for part in parts for kind in guessable]
     likeness, part, kind = max(guesses, key=lambda guess: guess[0], default=(0, text, None))
     if likeness:
         return part, kind
@@ -53,7 +60,6 @@ def _likeliest(
         return text, free[0]
     if Kind.PROBLEM in free and rest.terms and is_number(text):
         return text, Kind.PROBLEM
-    own = wants.kinds[0]
     return text, own if own in free and not rest.all_of(own) and not (own is Kind.ID and rest.terms) else None
 
 
@@ -64,6 +70,10 @@ def _look_up(text: str, kind: Kind | None, rest: Words, vocabulary: Vocabulary) 
         snapshot.people.find(text)
     elif kind is Kind.PROBLEM:
         find_problem(text, snapshot.problems)
+    elif kind is Kind.COMPETITION:
+        near = " or ".join(f"**{plain(each)}**" for each in list(vocabulary.near(kind, text))[:3])
+        advice = f"Did you mean {near}?" if near else "Pick one from the list of `/standings`."
+        raise Mistake(f'No competition is called "{plain(text)}". {advice}')
     elif kind is Kind.GPU and rest.problem:
         find_board(snapshot.results[find_problem(rest.problem, snapshot.problems).id], text)
 

@@ -67,7 +67,20 @@ class Vocabulary:
 
     def likeness(self, kind: Kind, text: str) -> float:
         """From 0 to 100: how near `text` comes to something of that kind."""
-        return max((fuzz.ratio(fold(text), fold(each)) for each in self._near(kind, text)), default=0)
+        return max((fuzz.ratio(fold(text), fold(each)) for each in self.near(kind, text)), default=0)
+
+    def near(self, kind: Kind, text: str) -> Iterator[str]:
+        match kind:
+            case Kind.PERSON:
+                yield from map(display_name, self.snapshot.people.suggest(text, 3))
+            case Kind.PROBLEM:
+                for problem in suggest_problems(text, self._problems, 3):
+                    yield from (str(problem.id), problem.name, *re.split("[-_]", problem.name))
+            case Kind.GPU:
+                yield from suggest_gpus(text, self.snapshot.boards(), 3)
+            case Kind.COMPETITION:
+                spellings = (spelling for each in self.competitions for spelling in each.spellings)
+                yield from (each for each in spellings if fuzz.ratio(as_alias(text), each) >= 60)
 
     @cached_property
     def _problems(self) -> list[Problem]:
@@ -96,16 +109,3 @@ class Vocabulary:
             return False
         # A label ends with a problem or a GPU, unless more words follow it.
         return not caption or " " not in caption[-1] or caption[-1] in self._gpus or self._is_problem(caption[-1])
-
-    def _near(self, kind: Kind, text: str) -> Iterator[str]:
-        match kind:
-            case Kind.PERSON:
-                yield from map(display_name, self.snapshot.people.suggest(text, 3))
-            case Kind.PROBLEM:
-                for problem in suggest_problems(text, self._problems, 3):
-                    yield from (str(problem.id), problem.name, *re.split("[-_]", problem.name))
-            case Kind.GPU:
-                yield from suggest_gpus(text, self.snapshot.boards(), 3)
-            case Kind.COMPETITION:
-                spellings = (spelling for each in self.competitions for spelling in each.spellings)
-                yield from (each for each in spellings if fuzz.ratio(as_alias(text), each) >= 60)

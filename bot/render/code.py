@@ -75,10 +75,8 @@ def submissions_of(code: Code, snapshot: Snapshot) -> list[Submission]:
 
 def no_such_code(code_id: int, snapshot: Snapshot) -> str:
     if lacks_code(snapshot.results.values()):
-        meant = snapshot.submission(code_id)
-        return source_lacks(meant.problem if meant else None)
-    advice = _as_submission_id(code_id, snapshot) or "Find a submission in `/top`, open it and press Code"
-    return f"No code has the code id {code_id}. {advice}."
+        return source_lacks(None)
+    return f"No code has the code id {code_id}. Find a submission in `/top`, open it and press Code."
 
 
 def why_withheld(code: Code, *, submission_id: int | None = None) -> str:

@@ -132,14 +132,23 @@ async def test_the_database_decides_at_the_moment_of_reading(world, chat):
     assert not await shows_code(chat, code_id)
 
 
-async def test_a_submission_id_typed_as_a_code_id_is_explained(world, chat):
+async def test_a_submission_id_that_is_no_code_id_opens_its_code_under_the_rule(world, chat):
     await world.problem()
-    await world.submit("bob", 10, id=5000)
+    await world.problem(901, "running", FUTURE)
+    await world.problem(900, "hidden", closed=True)
+    await world.submit("bob", 10, id=5000, code="# open")
+    await world.submit("bob", 10, 901, id=5001, code=MARK)
+    await world.submit("bob", 10, 900, id=5002, code=MARK + "2")
+
     reply = await chat.slash("code", id=5000)
-    assert (
-        reply.text
-        == "No code has the code id 5000. If you meant submission id 5000, use `/submission 5000` or `/code 1`."
-    )
+    assert list(reply.files.values()) == [b"# open"]
+    assert "No code has the code id 5000, so this is the code of submission 5000" in reply.text
+    assert (await chat.slash("code", id=5001)).text.startswith("The code of submission 5001 opens after")
+    assert not await shows_code(chat, 5001, private=True)
+    assert not await shows_code(chat, 5001, by=IDS["bob"])
+    assert await shows_code(chat, 5001, by=IDS["bob"], private=True)
+    closed, absent = [await chat.slash("code", id=id_, by=IDS["bob"], private=True) for id_ in (5002, 5003)]
+    assert closed.text == absent.text.replace("5003", "5002")
 
 
 async def crawl(chat, replies, by):

@@ -57,7 +57,11 @@ async def test_suggestions(world, chat):
         ("901 · softmax · running", "901"),
         ("595 · nvfp4_gemv", "595"),
     ]
-    assert await chat.suggest("top", "problem", problem="sofmax") == [("901 · softmax · running", "901")]
+    assert await chat.suggest("top", "problem", problem="sof") == [("901 · softmax · running", "901")]
+    assert await chat.suggest("top", "problem", problem="sofmax") == [
+        ("sofmax", "sofmax"),
+        ("901 · softmax · running", "901"),
+    ]
     assert await chat.suggest("top", "gpu", problem="gemv", gpu="") == [("B200", "B200"), ("H100", "H100")]
     assert await chat.suggest("top", "gpu", problem="nothing", gpu="l") == [("L4", "L4")]
     assert len(await chat.suggest("progress", "user", user="p")) == 25
@@ -98,7 +102,7 @@ async def test_awkward_names_break_neither_table_nor_chart(world, chat):
     ]
     for first, rivals in (("100000", "100002,100003,100004,100007"), ("100007", "")):
         assert list((await chat.slash("progress", user=first, problem="595", vs=rivals)).files) == ["chart.png"]
-    assert len(await chat.suggest("profile", "user", user="")) == len(awkward)
+    assert len(await chat.suggest("profile", "user", user="")) == len(["me", *awkward])
 
 
 async def test_namesakes_are_told_apart_as_rivals_and_by_a_pasted_label(world, chat):
