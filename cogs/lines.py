@@ -67,7 +67,9 @@ class Line(TextOption):
         offered = self._completions(visit, typed[: last.start], last.text, Words(tuple(before)))
         if last.kind is None and not offered:
             return []
-        finished = [each for each in offered if last.kind is None and _finishes(each[0][last.start :], last.text)]
+        # "all" is a whole word even where the command has no use for it, and not the start of "allen".
+        is_whole = last.kind or any(visit.vocabulary.knows(kind, last.text) for kind in Kind if kind is not Kind.ID)
+        finished = [each for each in offered if not is_whole and _finishes(each[0][last.start :], last.text)]
         return _distinct([*(finished or [(typed, typed)]), *offered])
 
     def offers(self, visit: Visit, kind: Kind, typed: str, rest: Words) -> Iterable[Suggestion]:
@@ -98,10 +100,12 @@ class Line(TextOption):
         return str(visit.find_results(typed).problem.id)
 
     def _completions(self, visit: Visit, head: str, typed: str, rest: Words) -> list[Suggestion]:
+        kinds = sorted(rest.room(self.wants), key=lambda kind: bool(rest.all_of(kind) and not rest.all_of(Kind.VS)))
         found = [
             (head + label, head + (_as_word(visit, value) if head and kind is Kind.PERSON else value))
-            for kind in rest.room(self.wants)
+            for kind in kinds
             for label, value in self.offers(visit, kind, typed, rest)
+            if label not in rest.people
         ]
         found.sort(key=lambda each: fold(typed) not in fold(each[0][len(head) :]))  # guesses at a typo go last
         return [(label if _fits(label) else value, value) for label, value in found if _fits(value)]

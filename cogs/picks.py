@@ -51,7 +51,7 @@ def picks(visit: Visit, words: Words) -> list[Pick]:
     """One for each id, person and place. A person stands for their best."""
     if not words.subjects:
         raise Mistake("Whose submission? Add a name, `me`, or a place such as `#1`.")
-    by_id = {term: visit.submission(number_in(term.text)) for term in words.all_of(Kind.ID)}
+    by_id = {term: _by_id(visit, term.text) for term in words.all_of(Kind.ID)}
     if len(by_id) == len(words.subjects) and not words.problem and not words.gpu:
         return [Pick(by_id[term]) for term in words.subjects]
 
@@ -63,6 +63,13 @@ def picks(visit: Visit, words: Words) -> list[Pick]:
         Pick(by_id.get(term) or visit.submission(_attempt(visit, board, term).submission_id), board.key)
         for term in words.subjects
     ]
+
+
+def _by_id(visit: Visit, typed: str) -> Submission:
+    number = number_in(typed)
+    if visit.vocabulary.knows(Kind.PLACE, typed) and visit.snapshot.submission(number) is None:
+        raise Mistake(f"No submission has the submission id {number}. If you meant place {number}, add a problem.")
+    return visit.submission(number)
 
 
 def _board(visit: Visit, words: Words, known: Sequence[Submission]) -> Board:

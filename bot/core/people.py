@@ -22,8 +22,10 @@ def fold(name: str) -> str:
 
 def nearest(typed: str, choices: Sequence[str], limit: int) -> list[int]:
     """Indexes of the choices that `typed` could be a typo of, likeliest first."""
-    matches = process.extract(typed, choices, scorer=fuzz.ratio, limit=limit, score_cutoff=60)
-    return [index for _, _, index in matches]
+    matches = process.extract(typed, choices, scorer=fuzz.ratio, limit=None, score_cutoff=60)
+    # 559 scores the same against 539 and 595, but swapped characters are the likelier slip.
+    matches.sort(key=lambda match: (-match[1], sorted(match[0]) != sorted(typed)))
+    return [index for _, _, index in matches[:limit]]
 
 
 def matching(typed: str, choices: Sequence[str], limit: int) -> list[int]:

@@ -12,7 +12,7 @@ async def sent(world):
     await world.problem()
     await world.problem(496, "trimul", gpus=("A100", "H100"))
     await world.problem(730, "nvfp4_group_gemm", gpus=("B200", "NVIDIA"))
-    for user_id, name in [("11", "gau.nernst"), ("22", "s.am._"), ("33", "Jo March"), ("44", "007")]:
+    for user_id, name in [("11", "gau.nernst"), ("22", "s.am._"), ("33", "Jo March"), ("44", "007"), ("66", "allen")]:
         await world.person(user_id, name)
     times = shapes(("m: 1", 10, 0))
     return SimpleNamespace(
@@ -22,6 +22,7 @@ async def sent(world):
         jo=await world.submit("33", 14, id=1004),
         bond=await world.submit("44", 14, id=1005),
         ada=await world.submit("ada", 20, id=1006),
+        allen=await world.submit("66", 50, id=1009),
         on_a100=await world.submit("22", 9, 496, "A100", id=1007),
         on_h100=await world.submit("11", 8, 496, "H100", id=1008),
     )
@@ -105,6 +106,7 @@ async def test_what_is_wrong_is_named(sent, chat):
         "/export 595 me": 'no use for "me"',
         "/problem 595 496": '"496" is one too many',
         "/explain gemv": "Whose submission?",
+        "/explain #1": "If you meant place 1, add a problem.",
         "/explain #9 gemv": "There is no place 9",
         "/explain #4 gemv": f"Place 3 is a tie. Which one? Give one of these submission ids.\n- {sent.jo} (",
         "/submission 007 trimul": "**007** is not ranked on",
@@ -129,6 +131,8 @@ async def test_the_first_suggestion_keeps_all_that_was_typed(sent, chat):
         ("progress", "user", "595 me vs", "595 me vs"),
         ("progress", "user", "595 me vs Jo M", "595 me vs Jo March"),
         ("top", "problem", "grou", "730"),
+        ("top", "problem", "595 all", "595 all"),
+        ("progress", "user", "007 gr", "007 730"),
         ("top", "problem", "nvfp4", "nvfp4"),
         ("top", "problem", "trimul H1", "trimul H100"),
         ("standings", "competition", "nvfp4 me", "nvfp4 me"),

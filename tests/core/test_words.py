@@ -26,8 +26,9 @@ WATCH = Wants((PROBLEM, ALL))
 def _vocabulary():
     sent = [Sent(Person(f"u{number}", name), 1e-5, START) for number, name in enumerate(NAMES)]
     snapshot = snapshot_of(sent * 60)  # so that 559 and 595 are submission ids too
-    for problem in (Problem(496, "trimul", PAST, ("H100", "L4")), Problem(430, "amd-mixture-of-experts", PAST)):
-        snapshot = replace(snapshot, results={**snapshot.results, **snapshot_of([], problem).results})
+    others = [Problem(496, "trimul", PAST, ("H100", "L4")), Problem(430, "amd-mixture-of-experts", PAST)]
+    for problem in (*others, Problem(539, "histogram_v2", PAST)):
+        snapshot = replace(snapshot, results={**snapshot_of([], problem).results, **snapshot.results})
     return Vocabulary(snapshot, competitions())
 
 
