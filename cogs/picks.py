@@ -103,16 +103,16 @@ def _require_on(board: Board, submission: Submission, *, names_gpu: bool) -> Non
 def _attempt(visit: Visit, board: Board, term: Term) -> Attempt:
     if term.kind is Kind.PLACE:
         return _at_place(board, number_in(term.text))
-    return _best_of(board, visit.find_person(term.text))
+    return _best_of(visit, board, visit.find_person(term.text))
 
 
-def _best_of(board: Board, person: Person) -> Attempt:
+def _best_of(visit: Visit, board: Board, person: Person) -> Attempt:
     if place := board.ranking().place_of(person):
         return place.attempt
     advice = "It is still loading, so try again in a minute." if board.problem.is_loading else ""
     raise Mistake(
         f"{bold_name(person)} is not ranked on {board_name(board)}. "
-        + (advice or "`/submissions` shows what they have sent.")
+        + (advice or f"`/submissions {visit.word_for(person)}` shows what they have sent.")
     )
 
 

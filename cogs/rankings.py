@@ -162,7 +162,8 @@ def _last_worked_on(visit: Visit, person: Person) -> int:
         if (activity := results.activity(index)) and any(board.has_entered(person) for board in results.boards)
     }
     if not last_sent:
-        raise Mistake(f"{bold_name(person)} has no ranked attempts yet. `/submissions` shows what they have sent.")
+        advice = f"`/submissions {visit.word_for(person)}` shows what they have sent."
+        raise Mistake(f"{bold_name(person)} has no ranked attempts yet. {advice}")
     return max(last_sent, key=last_sent.__getitem__)
 
 
@@ -193,7 +194,7 @@ async def _progress(request: Progress, visit: Visit) -> Reply:
     person, boards, now = visit.person(request.person), results.boards, visit.now
     if not board.has_entered(person):
         elsewhere = ", ".join(plain(other.gpu, 24) for other in boards[:10] if other.has_entered(person))
-        advice = f"Try {elsewhere}." if elsewhere else "`/profile` shows where they have."
+        advice = f"Try {elsewhere}." if elsewhere else f"`/profile {visit.word_for(person)}` shows where they have."
         if board.problem.is_loading and not elsewhere:
             advice = "This problem is still loading, so try again in a minute."
         raise Mistake(f"{bold_name(person)} has no ranked attempts on {board_name(board)}. {advice}")

@@ -13,6 +13,7 @@ from bot.app import KernelRank
 from bot.core.board import Board
 from bot.core.catalog import find_board, find_problem
 from bot.core.errors import Mistake
+from bot.core.examples import Examples, as_typed
 from bot.core.misreadings import NotUnderstood
 from bot.core.model import Person, Submission
 from bot.core.requests import Request
@@ -108,6 +109,10 @@ class Visit:
                 "or use `/link` if you compete under a GitHub or Google login."
             )
         return self.me
+
+    def word_for(self, person: Person) -> str:
+        """For a hint that can be typed as it stands."""
+        return as_typed(person, self.snapshot.people) or Examples.user
 
     # What buttons carry.
 

@@ -48,17 +48,17 @@ def examples_from(snapshot: Snapshot, now: datetime, withheld: Collection[int] =
             found.setdefault("competition", competition.alias)
 
     people = [place.attempt.person for place in board.ranking().places(0, _CANDIDATES)]
-    if typable := [person for person in people if _as_typed(person, snapshot.people)]:
+    if typable := [person for person in people if as_typed(person, snapshot.people)]:
         person = next((each for each in typable if len(board.best_rows(each)) > 1), typable[0])
         *earlier, best = board.best_rows(person)["submission_id"][-2:].tolist()
-        found |= {"user": _as_typed(person, snapshot.people), "submission": str(best)}
+        found |= {"user": as_typed(person, snapshot.people), "submission": str(best)}
         found |= {"earlier": str(earlier[0])} if earlier else {}
         if has_open_code(board) and (submission := snapshot.submission(best)) and submission.code_id != NO_CODE:
             found["code"] = str(submission.code_id)
     return Examples(**found)
 
 
-def _as_typed(person: Person, directory: Directory) -> str:
+def as_typed(person: Person, directory: Directory) -> str:
     if _PLAIN_NAME.fullmatch(person.name) and not directory.has_namesake(person):
         return person.name
     return person.id if person.id.isascii() and person.id.isalnum() else ""

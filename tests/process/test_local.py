@@ -38,8 +38,8 @@ async def test_ask_answers_the_three_examples_and_stops_the_server(tmp_path):
     assert "gau.nernst · nvfp4_gemv (595)" in (await cli(tmp_path, "ask", "/code", "79741", "--out", "here")).out
     assert "def custom_kernel" in (tmp_path / "here/code-79741-kernel.py").read_text()
     assert "As of 2025-11-20 18:30 UTC" in (await cli(tmp_path, "ask", "top gemv at:2025-11-20 18:30 private:true")).out
-    wrong = await cli(tmp_path, "ask", "/compare 595")
-    assert (wrong.status, wrong.err) == (1, "kernelrank: Write it as: /compare first second [private]\n")
+    wrong = await cli(tmp_path, "ask", "/compare")
+    assert (wrong.status, wrong.err) == (1, "kernelrank: Write it as: /compare first [second] [private]\n")
     assert postmaster(tmp_path) is None
 
 

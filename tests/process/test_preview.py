@@ -75,3 +75,27 @@ async def test_on_a_hosts_databases_it_keeps_its_own_state_and_is_nobody(world, 
         assert f"<#{channel.id}>" in await text("/watch list")
     assert await state.sql("SELECT to_regnamespace('kernelrank')") is None
     assert await world.sql("SELECT count(*) FROM submission") == 2
+
+
+async def test_ask_takes_values_in_order_and_whatever_a_client_sends_and_the_page_only_that(tmp_path):
+    async with simulation(Settings(tmp_path)) as (_, viewer, channel):
+
+        async def text(line):
+            (reply,) = await viewer.run(channel, line)
+            assert not reply.ephemeral, (line, reply.content)
+            return reply.content
+
+        for line, named in [
+            ("/top trimul H100 yes", "/top problem:trimul gpu:H100 all_submissions:True"),
+            ("/standings nvfp4 deadline me", "/standings competition:nvfp4 at:deadline around:me"),
+            ("/submissions", "/submissions user:me"),
+            ("/submissions problem:595", "/submissions user:me problem:595"),
+            ("/top 595 me", "/top problem:595 around:me"),
+            ("/standings nvfp4 gau.nernst", "/standings competition:nvfp4 around:gau.nernst"),
+            ("/progress 595 gau.nernst vs me", "/progress user:gau.nernst problem:595 vs:me"),
+        ]:
+            assert await text(line) == await text(named), line
+
+        assert (await viewer.send(channel, "/top 595 me")).content == await text("/top 595 around:me")
+        assert '"yes"' in (await viewer.send(channel, "/top trimul H100 yes")).content
+        assert "Write it as" in (await viewer.send(channel, "/watch remove")).content
