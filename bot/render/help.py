@@ -8,28 +8,27 @@ from bot.core.examples import Examples, examples_from
 from bot.core.snapshot import Snapshot
 from bot.render.reply import Reply
 
-# Discord fills only required options from bare words, so the examples name the others.
 _COMMANDS = {
     "See where you stand": (
-        ("/top {problem}", "The ranking, and what your next place takes. Add `around:me` to find your page."),
+        ("/top {problem}", "The ranking, and what your next place takes. Add `me` to find your page."),
         ("/standings {competition}", "A whole competition, over all its problems."),
-        ("/profile user:{user}", "Someone's place on every board. Without `user`, yours."),
+        ("/profile {user}", "Someone's place on every board. `/profile me` is yours."),
     ),
     "See what moved": (
         ("/top {running} since:1d ago", "Who rose, who fell and who passed you. `at:` goes back in time."),
-        ("/progress user:{user} problem:{problem}", "A climb, as a chart. Add `vs:` for rivals, `since:` to zoom in."),
+        ("/progress {user} {problem}", "A climb, as a chart. Add `vs` and rivals, `since:` to zoom in."),
         ("/records {problem}", "Every record, and who held first place longest."),
     ),
     "Get faster": (
         ("/shapes {problem}", "Which shape you lose on, and how far the speed of light is."),
-        ("/submissions user:{user}", "The latest submissions, and at which stage one failed."),
-        ("/submission {submission}", "One submission's times, shape by shape. Give an id, or type a name and pick."),
+        ("/submissions {user}", "The latest submissions, and at which stage one failed."),
+        ("/submission {submission}", "One submission's times, shape by shape. Give an id, or a name and a problem."),
         ("/compare {earlier} {submission}", "What changed between two, in speed and in code."),
     ),
     "Learn from finished competitions": (
         ("/techniques {problem}", "Which techniques the fastest kernels use."),
         ("/explain {submission}", "A submission's kernels and techniques, and what sets it apart."),
-        ("/search problem:{problem} within:2 sort:shortest", "Find code. `query:` takes a technique or any text."),
+        ("/search all {problem} within:2 sort:shortest", "Find code. For `all`, try a technique or any text."),
         ("/code {code}", "A kernel's source, by code id."),
     ),
     "Pick a problem": (
@@ -42,12 +41,12 @@ _COMMANDS = {
         ("/watch me", "A DM when you are overtaken, on or off."),
         (
             "/watch add {running}",
-            "Announce changes here, each or as a `digest:`. Also `/watch list` and `/watch remove`.",
+            "Announce changes here, each or as a `digest:`. Also `/watch list` and `/watch remove {running}`.",
         ),
         ("/link {user}", "Say who `me` is, if you compete under a GitHub or Google login. `/unlink` undoes it."),
     ),
     "Compete within this server": (
-        ("/group join", "Then `group:True` narrows `/top`, `/standings` and `/watch add`. `/group leave` undoes it."),
+        ("/group join", "Then `group:True` narrows `/top`, `/standings` and `/watch`. `/group leave` undoes it."),
         ("/group list", "Who is in it. Managers have `/group add` and `/group remove`."),
     ),
     "Your data": (("/privacy", "What the bot stores about you, and a button to delete it. Always private."),),
@@ -65,7 +64,7 @@ def help_page(examples: Examples | None = None) -> Reply:
     values = asdict(examples or Examples())
     blocks = []
     for heading, commands in _COMMANDS.items():
-        blocks += [f"### {heading}", *(f"- **`{example.format_map(values)}`** {text}" for example, text in commands)]
+        blocks += [f"### {heading}", *(f"- **`{example}`** {text}".format_map(values) for example, text in commands)]
     footer = "Add `private:True` to any other command, as in `/help private:True`, and only you see the reply."
     return Reply([*blocks, "### The ranking rule", _RULE, "### Only for you", footer], boxed=True)
 

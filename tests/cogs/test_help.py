@@ -1,6 +1,5 @@
 import re
 
-from bot.command_line import parse_command
 from bot.core.snapshot import Snapshot
 from bot.render.help import first_examples
 from tests.builders import Sent, person, snapshot_of
@@ -33,11 +32,11 @@ async def test_every_example_works_on_the_data_that_is_loaded(world, chat):
 
     lines = examples(await chat.slash("help"))
 
-    assert {"/top 597", "/watch add 901", "/standings nvfp4", "/profile user:8008", "/compare 1 3"} <= set(lines)
+    assert {"/top 597", "/watch add 901", "/standings nvfp4", "/profile 8008", "/compare 1 3"} <= set(lines)
     manager = place(permissions=MANAGE_GUILD)
     refusals = {}
     for line in lines:
-        name, options = parse_command(line, chat.client.tree)
+        name, options = chat.options_sent(line)
         public = {"private": False} if any(p.name == "private" for p in command(chat, name).parameters) else {}
         reply = await chat.slash(name, where=manager, **options | public)
         refusals |= {line: reply.text} if reply.ephemeral and public else {}
