@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 
 import sql
 from bench.measure import peak_of, resident_megabytes
-from bot.dataset.exporter import SCHEMA
+from bot.sources.dataset.exporter import SCHEMA
 from tests.helpers import start_cli
 
 ROWS, LINES = 231_000, 330  # about the rows of the dataset's NVFP4 file

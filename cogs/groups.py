@@ -7,19 +7,19 @@ from typing import Annotated, Any
 from discord import app_commands
 from discord.ext import commands
 
-from bot.app import KernelRank
 from bot.core.errors import Busy, Mistake, SetupError, Unavailable
 from bot.core.groups import Member
 from bot.core.people import fold, matching
 from bot.core.text import bold_name, display_name
-from bot.render import groups
-from bot.render.groups import GroupList
+from bot.features.groups import reply as groups
+from bot.features.groups.reply import GroupList
 from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS, Reply, label
-from cogs.group_members import PersonLine, group_of, person_in, storable
-from cogs.options import PRIVATE, USER, TextOption
-from cogs.respond import respond
-from cogs.servers import check_bot_is_member, check_manages
-from cogs.visit import Interaction, Visit, answer
+from bot.services.groups import PersonLine, group_of, person_in, storable
+from cogs.support.client import KernelRank
+from cogs.support.options import PRIVATE, USER, TextOption
+from cogs.support.respond import respond
+from cogs.support.servers import check_bot_is_member, check_manages
+from cogs.support.visit import Interaction, Visit, answer
 
 _SUGGESTING_SECONDS = 2  # Discord allows three
 

@@ -6,25 +6,34 @@ from functools import partial
 from discord import app_commands
 from discord.ext import commands
 
-from bot.app import KernelRank
 from bot.core.diff import check_diff_size, unified_diff
 from bot.core.errors import Mistake
 from bot.core.kernel_requests import ShowCodeOf, ShowLine, Story
 from bot.core.model import LARGEST_ID, NO_CODE, Code, Submission, short_key
 from bot.core.requests import Compare, ShowCode, ShowSubmission
+from bot.features.code.code_reply import code_file, no_such_code, submissions_of, why_withheld, withheld_code
+from bot.features.code.submission_reply import submission_reply, why_not
+from bot.features.compare.reply import CodeChange, Compared, compare_reply, shared_gpus
+from bot.features.compare.story_reply import biggest_gains, story
 from bot.kernels import Analysis, Changes, what_changed
-from bot.render.code import code_file, no_such_code, submissions_of, why_withheld, withheld_code
-from bot.render.compare import CodeChange, Compared, compare_reply, shared_gpus
 from bot.render.missing import ShapeTimes
 from bot.render.reply import Reply
-from bot.render.story import biggest_gains, story
-from bot.render.submission import submission_reply, why_not
-from cogs.options import PRIVATE
-from cogs.picks import pick_one, pick_two
-from cogs.reading import analysis_of, as_mistake, attempt_on, code_of, contents, in_worker, read_code, shape_times
-from cogs.respond import respond
-from cogs.submission_options import SUBMISSION, SubmissionOption, SubmissionsOption
-from cogs.visit import GONE, Interaction, Visit, answer
+from bot.services.picks import pick_one, pick_two
+from bot.services.reading import (
+    analysis_of,
+    as_mistake,
+    attempt_on,
+    code_of,
+    contents,
+    in_worker,
+    read_code,
+    shape_times,
+)
+from cogs.support.client import KernelRank
+from cogs.support.options import PRIVATE
+from cogs.support.respond import respond
+from cogs.support.submission_options import SUBMISSION, SubmissionOption, SubmissionsOption
+from cogs.support.visit import GONE, Interaction, Visit, answer
 
 
 class Kernels(commands.Cog):

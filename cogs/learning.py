@@ -6,7 +6,6 @@ from typing import Annotated
 from discord import app_commands
 from discord.ext import commands
 
-from bot.app import KernelRank
 from bot.core.board import Board
 from bot.core.catalog import find_board
 from bot.core.errors import Mistake
@@ -14,22 +13,23 @@ from bot.core.kernel_requests import EVERY_PROBLEM, Explain, Search, Techniques
 from bot.core.people import fold, matching
 from bot.core.results import Results
 from bot.core.text import one_line, plain
+from bot.features.code.explain_reply import explanation, set_apart
+from bot.features.search.reply import search_results
+from bot.features.search.words import ALL, read_search
+from bot.features.techniques.reply import techniques
 from bot.kernels import Reading
-from bot.render.explain import explanation, set_apart
-from bot.render.findings import TAGS, Query, Sort
 from bot.render.missing import lacks_code, source_lacks
 from bot.render.numbers import stamp
 from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS, Reply
-from bot.render.search import search_results
-from bot.render.search_words import ALL, read_search
-from bot.render.techniques import techniques
-from cogs.lines import BoardLine, line_command, read_board
-from cogs.options import GPU, PRIVATE, PROBLEM_AND_GPU, GpuOption, ProblemOption, Suggestion, TextOption
-from cogs.picks import pick_one
-from cogs.reading import analysis_of, as_mistake, attempt_on, code_of, contents
-from cogs.respond import respond
-from cogs.submission_options import SUBMISSION, SubmissionOption
-from cogs.visit import GONE, Interaction, Visit, answer
+from bot.services.index.findings import TAGS, Query, Sort
+from bot.services.picks import pick_one
+from bot.services.reading import analysis_of, as_mistake, attempt_on, code_of, contents
+from cogs.support.client import KernelRank
+from cogs.support.lines import BoardLine, line_command, read_board
+from cogs.support.options import GPU, PRIVATE, PROBLEM_AND_GPU, GpuOption, ProblemOption, Suggestion, TextOption
+from cogs.support.respond import respond
+from cogs.support.submission_options import SUBMISSION, SubmissionOption
+from cogs.support.visit import GONE, Interaction, Visit, answer
 
 _EXAMPLES = (
     *("tcgen05.mma", "cute::gemm", "cp.async.bulk", "ld.global", "mbarrier", "__shfl_xor_sync", "__launch_bounds__"),

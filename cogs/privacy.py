@@ -5,15 +5,15 @@ from contextlib import suppress
 from discord import app_commands
 from discord.ext import commands
 
-from bot.app import KernelRank
 from bot.core.errors import Mistake, SetupError, Unavailable
 from bot.features.privacy import reply
-from bot.features.privacy.model import AskToDeleteMyData, DeleteMyData, ShowMyData
-from bot.features.privacy.storage import delete_personal_data, read_personal_data
+from bot.features.privacy.store import delete_personal_data, read_personal_data
+from bot.features.privacy.value import AskToDeleteMyData, DeleteMyData, ShowMyData
 from bot.render.contact import with_contact
 from bot.render.reply import Reply
-from cogs.respond import respond
-from cogs.visit import Interaction, Visit, answer
+from cogs.support.client import KernelRank
+from cogs.support.respond import respond
+from cogs.support.visit import Interaction, Visit, answer
 
 _NOT_YOURS = "That button was not meant for you, so nothing was done. `/privacy` shows your own data."
 

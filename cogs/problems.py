@@ -5,21 +5,21 @@ import asyncio
 from discord import app_commands
 from discord.ext import commands
 
-from bot.app import KernelRank
 from bot.core.errors import Busy, Mistake
-from bot.core.examples import examples_from
 from bot.core.export import export_rows
 from bot.core.model import short_key
 from bot.core.requests import DESCRIPTION, REFERENCE, About, ProblemFile, Problems
+from bot.features.export.reply import csv_export
+from bot.features.help.examples import examples_from
+from bot.features.help.reply import help_page
+from bot.features.problems.reply import about, description_file, problem_list, starter_file, stats
 from bot.render.contact import with_contact
-from bot.render.export import csv_export
-from bot.render.help import help_page
-from bot.render.problems import about, description_file, problem_list, starter_file, stats
 from bot.render.reply import Reply
-from cogs.lines import ProblemLine, read_problem
-from cogs.options import PRIVATE, PROBLEM
-from cogs.respond import respond
-from cogs.visit import GONE, Interaction, Visit, answer
+from cogs.support.client import KernelRank
+from cogs.support.lines import ProblemLine, read_problem
+from cogs.support.options import PRIVATE, PROBLEM
+from cogs.support.respond import respond
+from cogs.support.visit import GONE, Interaction, Visit, answer
 
 
 class ProblemCommands(commands.Cog):

@@ -5,7 +5,6 @@ from typing import Annotated
 from discord import app_commands
 from discord.ext import commands
 
-from bot.app import KernelRank
 from bot.core.board import Board
 from bot.core.catalog import listed
 from bot.core.errors import Mistake
@@ -13,19 +12,21 @@ from bot.core.history import is_decided, known_until
 from bot.core.model import Person, to_micros
 from bot.core.moments import parse_moment, parse_since
 from bot.core.requests import Profile, Progress, Records, Top
-from bot.core.terms import Wants, Words
 from bot.core.text import bold_name, plain
-from bot.core.vocabulary import Kind
+from bot.core.words.terms import Wants, Words
+from bot.core.words.vocabulary import Kind
+from bot.features.profile.reply import profile
+from bot.features.progress.reply import MOST_RIVALS, progress
+from bot.features.records.reply import records
+from bot.features.top.reply import top
 from bot.render.phrases import board_name
-from bot.render.profile import profile
-from bot.render.progress import MOST_RIVALS, progress
-from bot.render.records import records
 from bot.render.reply import Reply
-from bot.render.top import top
-from cogs.group_members import GROUP, group_members
-from cogs.lines import ME, BoardLine, Line, line_command, read_board
-from cogs.option_order import user_and_problem
-from cogs.options import (
+from bot.services.groups import GROUP, group_members
+from cogs.standings import show_standings
+from cogs.support.client import KernelRank
+from cogs.support.lines import ME, BoardLine, Line, line_command, read_board
+from cogs.support.option_order import user_and_problem
+from cogs.support.options import (
     GPU,
     PRIVATE,
     PROBLEM_AND_GPU,
@@ -37,9 +38,8 @@ from cogs.options import (
     UserOption,
     UsersOption,
 )
-from cogs.respond import respond
-from cogs.standings import show_standings
-from cogs.visit import Interaction, Visit, answer
+from cogs.support.respond import respond
+from cogs.support.visit import Interaction, Visit, answer
 
 _TOP = Wants((Kind.PROBLEM, Kind.COMPETITION, Kind.GPU, Kind.PERSON))
 _PROGRESS = Wants((Kind.PERSON, Kind.PROBLEM, Kind.GPU, Kind.VS), most=1 + MOST_RIVALS)

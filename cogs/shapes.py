@@ -6,20 +6,20 @@ from typing import Annotated
 from discord import app_commands
 from discord.ext import commands
 
-from bot.app import KernelRank
 from bot.core.errors import Mistake
 from bot.core.history import is_decided
 from bot.core.model import Person
-from bot.core.shape_bests import ShapeBests
-from bot.core.terms import Wants
-from bot.core.vocabulary import Kind
+from bot.core.words.terms import Wants
+from bot.core.words.vocabulary import Kind
+from bot.features.shapes.bests import ShapeBests
+from bot.features.shapes.reply import ShowShapes, Subject, shape_bests
 from bot.render.reply import Reply
-from bot.render.shape_bests import ShowShapes, Subject, shape_bests
 from bot.services.limits import Cooldown
-from cogs.lines import Line
-from cogs.options import PRIVATE, GpuOption, UserOption, names_person
-from cogs.respond import respond
-from cogs.visit import Interaction, Visit, answer
+from cogs.support.client import KernelRank
+from cogs.support.lines import Line
+from cogs.support.options import PRIVATE, GpuOption, UserOption, names_person
+from cogs.support.respond import respond
+from cogs.support.visit import Interaction, Visit, answer
 
 # Each is a row that the database must unpack, while it also judges a competition.
 MOST_COMPARED = 100

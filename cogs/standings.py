@@ -7,27 +7,27 @@ from typing import Annotated
 from discord import app_commands
 from discord.ext import commands
 
-from bot.app import KernelRank
 from bot.core.board import Board
 from bot.core.catalog import find_problem
 from bot.core.competitions import Competition, as_alias, find_competition
 from bot.core.errors import Mistake
-from bot.core.misreadings import NotUnderstood
 from bot.core.model import EPOCH, Problem, from_micros, short_key, to_micros
 from bot.core.moments import parse_moment
 from bot.core.people import matching
 from bot.core.standings import find_counted_board, overall_standings
-from bot.core.terms import Wants, Words
 from bot.core.text import plain
-from bot.core.vocabulary import Kind
+from bot.core.words.misreadings import NotUnderstood
+from bot.core.words.terms import Wants, Words
+from bot.core.words.vocabulary import Kind
+from bot.features.standings.reply import Standings, standings
 from bot.render.reply import MOST_OPTIONS, Reply
-from bot.render.standings import Standings, standings
-from cogs.group_members import GROUP, group_members
-from cogs.lines import Line
-from cogs.options import PRIVATE, MomentOption, Suggestion, UserOption
-from cogs.respond import respond
+from bot.services.groups import GROUP, group_members
 from cogs.submissions import LatestSubmissions
-from cogs.visit import GONE, Interaction, Visit, answer
+from cogs.support.client import KernelRank
+from cogs.support.lines import Line
+from cogs.support.options import PRIVATE, MomentOption, Suggestion, UserOption
+from cogs.support.respond import respond
+from cogs.support.visit import GONE, Interaction, Visit, answer
 
 _STANDINGS = Wants((Kind.COMPETITION, Kind.PERSON))
 

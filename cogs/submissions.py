@@ -9,19 +9,19 @@ from discord.ext import commands
 
 from bot.core.errors import Mistake
 from bot.core.history import is_decided
-from bot.core.latest import Outcome, latest_outcomes
-from bot.core.terms import Wants
 from bot.core.text import bold_name
-from bot.core.vocabulary import Kind
+from bot.core.words.terms import Wants
+from bot.core.words.vocabulary import Kind
+from bot.features.submissions.latest import Outcome, latest_outcomes
+from bot.features.submissions.reply import PAGE_SIZE, Submissions, submissions
 from bot.render.phrases import board_name, problem_name
 from bot.render.reply import Page, Reply
-from bot.render.submissions import PAGE_SIZE, Submissions, submissions
 from bot.render.winners import winner_line
-from cogs.lines import ME, Line, line_command
-from cogs.option_order import user_and_problem
-from cogs.options import PRIVATE, ProblemOption
-from cogs.respond import respond
-from cogs.visit import Interaction, Visit, answer
+from cogs.support.lines import ME, Line, line_command
+from cogs.support.option_order import user_and_problem
+from cogs.support.options import PRIVATE, ProblemOption
+from cogs.support.respond import respond
+from cogs.support.visit import Interaction, Visit, answer
 
 _SUBMISSIONS = Wants((Kind.PERSON, Kind.PROBLEM))
 SubmissionsLine = Annotated[str, Line(_SUBMISSIONS, default=ME)]

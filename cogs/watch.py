@@ -8,21 +8,21 @@ from typing import Annotated, Literal
 from discord import app_commands
 from discord.ext import commands
 
-from bot.app import KernelRank
 from bot.core.changes import MOST_FOLLOWED
 from bot.core.errors import Mistake, Unavailable
 from bot.core.following import Digest, Situation, Subscription
 from bot.core.model import Problem
-from bot.core.terms import Wants
-from bot.core.vocabulary import Kind
-from bot.render import watching
+from bot.core.words.terms import Wants
+from bot.core.words.vocabulary import Kind
+from bot.features.watch import reply as watching
 from bot.render.reply import Reply
-from cogs.group_members import GROUP, PersonLine, group_of, person_in, storable
-from cogs.lines import Line, line_command
-from cogs.options import PRIVATE
-from cogs.respond import respond
-from cogs.servers import check_can_post, check_manages
-from cogs.visit import Interaction, Visit
+from bot.services.groups import GROUP, PersonLine, group_of, person_in, storable
+from cogs.support.client import KernelRank
+from cogs.support.lines import Line, line_command
+from cogs.support.options import PRIVATE
+from cogs.support.respond import respond
+from cogs.support.servers import check_can_post, check_manages
+from cogs.support.visit import Interaction, Visit
 
 _PRIVATE_BY_DEFAULT = f"{PRIVATE} (the default here)"
 _TOP, _TOP_OF_DIGEST_OR_GROUP = 3, 10

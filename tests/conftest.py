@@ -8,11 +8,11 @@ import yarl
 from hypothesis import HealthCheck, settings
 
 import sql
-from bot import serve
-from bot.app import KernelRank
+from bot.cli import run as serve
 from bot.config import Settings
-from bot.logs import is_noise
+from bot.runtime.logs import is_noise
 from bot.services.hub import running
+from cogs.support.client import KernelRank
 from tests.helpers import until
 from tests.loopback_discord import TOKEN, LoopbackDiscord
 from tests.postgres import FAST, Server

@@ -4,8 +4,8 @@ import pytest
 
 from bot.config import NAMES, load_settings
 from bot.core.errors import SetupError
-from bot.logs import RedactingFormatter
 from bot.render.contact import contact_line
+from bot.runtime.logs import RedactingFormatter
 from tests.helpers import ROOT
 
 URL = "postgres://reader:pa${ss}w0rd@db:5432/kernelbot?sslmode=require"

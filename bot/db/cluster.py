@@ -13,7 +13,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from bot.core.errors import SetupError
-from bot.db.schema import OLDEST_SERVER
+from bot.sources.kernelbot.schema import OLDEST_SERVER
 
 SUPERUSER = "kernelrank"
 _PROGRAMS = ("initdb", "pg_ctl", "postgres")

@@ -10,12 +10,12 @@ from time import monotonic
 from bot.config import Settings
 from bot.core.errors import Unavailable
 from bot.core.snapshot import Snapshot
-from bot.db.mirror import Depth, Mirror
-from bot.db.source import Source
-from bot.logs import Outage
 from bot.render.labels import data_labels, lag_label
 from bot.render.phrases import stale_label
-from bot.retry import retrying
+from bot.runtime.logs import Outage
+from bot.runtime.retry import retrying
+from bot.sources.kernelbot.mirror import Depth, Mirror
+from bot.sources.kernelbot.source import Source
 from bot.sources.provider import Provider
 
 log = logging.getLogger(__name__)

@@ -14,13 +14,13 @@ from bot.config import Settings
 from bot.core.errors import Unavailable
 from bot.db.local import STATE
 from bot.db.own import OwnDatabases
-from bot.index.entry import Entry
-from bot.index.index import Index
-from bot.index.store import INDEX
 from bot.kernels import Analysis
 from bot.services.admission import Admission
 from bot.services.charts import Charts
 from bot.services.feed import Feed
+from bot.services.index.entry import Entry
+from bot.services.index.index import Index
+from bot.services.index.store import INDEX
 from bot.services.limits import Cooldown
 from bot.services.state_keeper import StateKeeper
 from bot.services.worker import Worker, WorkerFailed

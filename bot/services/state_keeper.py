@@ -8,10 +8,10 @@ from contextlib import suppress
 from bot.config import Settings
 from bot.core.errors import Busy, Mistake, SetupError
 from bot.db.state import State
-from bot.logs import Outage
 from bot.render.contact import with_contact
 from bot.render.reply import notice
-from bot.retry import retrying
+from bot.runtime.logs import Outage
+from bot.runtime.retry import retrying
 from bot.services.feed import LONGEST_BACK_OFF
 
 log = logging.getLogger(__name__)

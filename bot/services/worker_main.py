@@ -12,7 +12,7 @@ from contextlib import suppress
 from pkgutil import resolve_name
 from time import process_time
 
-from bot.services.memory import trim
+from bot.runtime.memory import trim
 
 HEADER = 4  # bytes of length before each pickle
 MOST_MEMORY = 400 << 20

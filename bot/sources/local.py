@@ -5,12 +5,12 @@ from contextlib import suppress
 
 import sql
 from bot.core.errors import SetupError, Unavailable
-from bot.dataset.demo import ensure_demo
-from bot.dataset.target import check_format
 from bot.db import state
 from bot.db.local import DEMO, IMPORTED, SETTING, LocalServer
 from bot.db.own import OwnDatabases
 from bot.db.pool import connect
+from bot.sources.dataset.target import check_format
+from bot.sources.demo.writer import ensure_demo
 
 
 class LocalData:

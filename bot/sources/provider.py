@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.config import Settings
-from bot.db.schema import check_schema
-from bot.db.source import Source
+from bot.sources.kernelbot.schema import check_schema
+from bot.sources.kernelbot.source import Source
 
 
 @dataclass(frozen=True)

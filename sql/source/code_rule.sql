@@ -3,7 +3,7 @@
 --   $2  problem ids that the host keeps shut
 --   $3  the reader's Discord id, or null
 --   $4  the origins whose code is already published, whatever the deadline
---   $5  null to scan all submissions, or else the only ids from $6 to $7 that can have this code (bot/db/uses.py)
+--   $5  null to scan all submissions, or else the only ids from $6 to $7 that can have this code (bot/sources/kernelbot/uses.py)
 WITH problem AS MATERIALIZED (  -- or `task` is unpacked once for each submission
     SELECT id, visibility, deadline,
            deadline < statement_timestamp() OR task -> 'kernelrank' ->> 'origin' = ANY($4::text[]) AS is_over

@@ -1,4 +1,4 @@
--- Runs with ids $1 to $2, packed into one string of bytes per kind (bot/db/packed.py unpacks it).
+-- Runs with ids $1 to $2, packed into one string of bytes per kind (bot/sources/kernelbot/packed.py unpacks it).
 -- A secret run's score stays here. A score that no float can hold is sent as 0, which is no measurement either.
 SELECT runner,
        mode,

@@ -1,4 +1,4 @@
--- Submissions with ids $1 to $2, packed into one string of bytes per person (bot/db/packed.py unpacks it).
+-- Submissions with ids $1 to $2, packed into one string of bytes per person (bot/sources/kernelbot/packed.py unpacks it).
 -- The checksum is the same expression as in submission_checksums.sql.
 WITH job AS (
     SELECT submission_id, status

@@ -13,8 +13,8 @@ from bot.core.text import length
 from bot.render.plain import unboxed
 from bot.render.reply import MESSAGE_LIMIT, Reply
 from bot.services import admission
-from cogs import message
-from cogs.visit import Visit
+from cogs.support import delivery as message
+from cogs.support.visit import Visit
 from tests.helpers import rows, until
 from tests.loopback_discord import POST_WITH_FILES, place
 
@@ -86,7 +86,7 @@ async def test_without_attach_files_replies_carry_their_text(chat):
 @pytest.mark.parametrize("private", [True, False])
 async def test_without_embed_links_replies_carry_their_text(chat, private, monkeypatch):
     long = Reply([f"Line {number} of a long reply." for number in range(130)], boxed=True)
-    monkeypatch.setattr("bot.render.problems.stats", lambda *_, **__: long)
+    monkeypatch.setattr("bot.features.problems.reply.stats", lambda *_, **__: long)
     whole, serve, bodies = await chat.slash("stats", problem="595"), chat._serve, []
 
     async def record(request):
@@ -123,7 +123,7 @@ def built(monkeypatch):
         names.append(interaction.command.name)
         return Visit(interaction, *others)
 
-    monkeypatch.setattr("cogs.respond.Visit", visit)
+    monkeypatch.setattr("cogs.support.respond.Visit", visit)
     return names
 
 

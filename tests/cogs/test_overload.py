@@ -8,9 +8,9 @@ from functools import partial
 
 import pytest
 
-from bot.logs import is_noise
+from bot.runtime.logs import is_noise
 from bot.services import admission, worker
-from cogs import options, visit
+from cogs.support import options, visit
 from tests.helpers import rows, until
 from tests.world import FUTURE, IDS, shapes
 

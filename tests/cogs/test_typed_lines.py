@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.index import index
+from bot.services.index import index
 from tests.loopback_discord import MANAGE_GUILD, place
 from tests.world import FUTURE
 

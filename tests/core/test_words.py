@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from bot.core.competitions import competitions
 from bot.core.errors import Mistake
 from bot.core.model import Person, Problem
-from bot.core.terms import Wants
-from bot.core.vocabulary import Kind, Vocabulary
-from bot.core.words import MOST_WORDS, read
+from bot.core.words.reader import MOST_WORDS, read
+from bot.core.words.terms import Wants
+from bot.core.words.vocabulary import Kind, Vocabulary
 from tests.builders import Sent, snapshot_of
 from tests.world import PAST, START
 

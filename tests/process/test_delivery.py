@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.cogs.test_watch import MANAGER, manager_in, outbox_empties
+from tests.features.watch.test_watch import MANAGER, manager_in, outbox_empties
 from tests.helpers import until
 from tests.loopback_discord import CHANNEL, MEMBER
 from tests.world import FUTURE

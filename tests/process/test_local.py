@@ -14,10 +14,10 @@ import aiohttp
 import psutil
 import pytest
 
+from bot.cli.preview.simulation import simulation
 from bot.config import Settings
 from bot.db.local import DEMO, local_server
 from bot.db.pool import connect
-from bot.preview import simulation
 from tests.helpers import cli, finish, has_ended, names, start_cli, until
 
 PRIVATE = {"DATABASE_URL": None, "KERNELRANK_STATE_URL": None}

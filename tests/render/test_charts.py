@@ -8,7 +8,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from bot.render.charts import speed_ups, style, timeline
+from bot.features.compare import drawing as speed_ups
+from bot.render.charts import style, timeline
 from bot.render.charts.scales import DAY, ScoreScale, time_window, without_stragglers
 from bot.render.charts.specs import Bar, Series, SpeedUps, Timeline
 from tests.render.test_limits import pieces, scores

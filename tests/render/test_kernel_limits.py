@@ -11,12 +11,18 @@ from bot.core.request_ids import LONGEST_REQUEST, decode
 from bot.core.requests import Compare
 from bot.core.shapes import Timing, parse_spec
 from bot.core.text import length, one_line
+from bot.features.code import code_reply as code
+from bot.features.code import explain_reply as explain
+from bot.features.code import submission_reply as submission
+from bot.features.compare import reply as compare
+from bot.features.compare import story_reply as story
+from bot.features.search import reply as search
+from bot.features.techniques import reply as techniques
 from bot.kernels import TECHNIQUES, Analysis, Changes, ConstantChange, Evidence, Extent, Hunk, Kernel, Reading
-from bot.render import code, compare, explain, search, story, submission, techniques
-from bot.render.findings import HITS_PER_PAGE, TAGS, Census, Completeness, Entrant, Found, Hit, Query
 from bot.render.missing import ShapeTimes
 from bot.render.phrases import origin_labels, stale_label
 from bot.render.reply import MOST_OPTIONS, Menu
+from bot.services.index.findings import HITS_PER_PAGE, TAGS, Census, Completeness, Entrant, Found, Hit, Query
 from tests.builders import Sent, snapshot_of
 from tests.render.test_limits import texts
 from tests.world import PAST, day

@@ -15,7 +15,15 @@ from bot.core.following import BoardNews
 from bot.core.model import LARGEST_ID, Code, Origin, Person, Problem, to_micros
 from bot.core.shapes import Timing, parse_spec
 from bot.core.text import ZERO_WIDTH_SPACE, length, one_line, plain
-from bot.render import announcements, code, compare, problems, profile, progress, records, submission, top
+from bot.features.code import code_reply as code
+from bot.features.code import submission_reply as submission
+from bot.features.compare import reply as compare
+from bot.features.problems import reply as problems
+from bot.features.profile import reply as profile
+from bot.features.progress import reply as progress
+from bot.features.records import reply as records
+from bot.features.top import reply as top
+from bot.features.watch import announcements
 from bot.render.phrases import origin_labels, stale_label
 from bot.render.reply import Menu, label
 from tests.builders import Sent, snapshot_of

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from bot.core.model import Person, to_micros
 from bot.core.requests import Records, Top
+from bot.features.records.reply import records
+from bot.features.top.reply import top
 from bot.render.numbers import Unit
-from bot.render.records import records
-from bot.render.top import top
 from tests.builders import Sent, results_of
 from tests.helpers import tables
 from tests.world import day

@@ -6,7 +6,7 @@ from bot.core.following import Subscription
 from bot.core.people import Directory
 from bot.core.snapshot import Snapshot
 from bot.core.text import bold_name, counted, plain
-from bot.features.privacy.model import AskToDeleteMyData, DeleteMyData, JoinedGroup, PersonalData, ShowMyData
+from bot.features.privacy.value import AskToDeleteMyData, DeleteMyData, JoinedGroup, PersonalData, ShowMyData
 from bot.render.phrases import problem_name
 from bot.render.reply import Button, Reply, room_after
 

@@ -124,9 +124,9 @@ class SpeedUps(Chart):
     heading: str
     bars: tuple[Bar, ...]
 
-    drawn_by: ClassVar[str] = "bot.render.charts.speed_ups:draw"
+    drawn_by: ClassVar[str] = "bot.features.compare.drawing:draw"
 
     def draw(self) -> bytes:
-        from bot.render.charts import speed_ups
+        from bot.features.compare import drawing as speed_ups
 
         return speed_ups.draw(self)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from asyncpg import Record
 
 from bot.db.pool import Connection, Pool
-from bot.db.source import COMMAND_SECONDS, Source
+from bot.sources.kernelbot.source import COMMAND_SECONDS, Source
 from bot.sources.site.store import BEGIN, SECONDS, query
 
 _RESULTS_AT_ONCE = 2000

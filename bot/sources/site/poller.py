@@ -7,7 +7,7 @@ from contextlib import aclosing, asynccontextmanager, suppress
 from datetime import timedelta
 
 from bot.db.pool import Connection
-from bot.logs import Outage
+from bot.runtime.logs import Outage
 from bot.sources.site.client import SiteClient, SiteFailure
 from bot.sources.site.histories import HistoryReader, ranking_alone
 from bot.sources.site.schedule import Pace, Progress

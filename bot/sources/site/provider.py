@@ -10,10 +10,10 @@ from bot.core.errors import SetupError, Unavailable
 from bot.db.local import SITE
 from bot.db.own import OwnDatabases
 from bot.db.pool import Pool, connect
-from bot.db.source import Source
 from bot.db.state import SETTING
-from bot.logs import Outage
-from bot.retry import retrying
+from bot.runtime.logs import Outage
+from bot.runtime.retry import retrying
+from bot.sources.kernelbot.source import Source
 from bot.sources.local import find_import
 from bot.sources.provider import Lag, Provider
 from bot.sources.site.client import SiteFailure

@@ -1,0 +1,1 @@
+"""The real cogs on a simulated Discord, in a browser or a terminal."""

@@ -1,1 +1,0 @@
-"""The public dataset in and out, and generated demo data."""

@@ -1,0 +1,1 @@
+"""/submission, /explain and /code: one submission's times, ideas and source."""

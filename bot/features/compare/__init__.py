@@ -1,0 +1,1 @@
+"""/compare, and the story of a climb: what changed from one submission to another."""

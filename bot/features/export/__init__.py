@@ -1,0 +1,1 @@
+"""/export: a problem's results as CSV."""

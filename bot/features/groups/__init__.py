@@ -1,0 +1,1 @@
+"""/group: the people whom a server counts as its own."""

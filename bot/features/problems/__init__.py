@@ -1,0 +1,1 @@
+"""/problems, /problem and /stats: what there is to compete in."""

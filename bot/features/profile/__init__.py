@@ -1,0 +1,1 @@
+"""/profile: one person's place on every board."""

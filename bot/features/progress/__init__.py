@@ -1,0 +1,1 @@
+"""/progress: one person's climb, beside their rivals'."""

@@ -1,0 +1,1 @@
+"""/records: how the record fell, and who held it."""

@@ -1,0 +1,1 @@
+"""/search: open code, by technique or text."""

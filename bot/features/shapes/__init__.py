@@ -1,0 +1,1 @@
+"""/shapes: a board, shape by shape."""

@@ -1,0 +1,31 @@
+"""What the chart of /shapes shows."""
+
+from dataclasses import dataclass
+
+from bot.render.charts.specs import Chart
+
+
+@dataclass(frozen=True)
+class GapRow:
+    """One shape's times, as multiples of the same one of them."""
+
+    name: str
+    limit: float | None
+    fastest: float | None
+    own: float | None
+    text: str
+
+
+@dataclass(frozen=True)
+class ShapeGaps(Chart):
+    heading: str
+    axis: str
+    column: str  # what the rows' texts are
+    own_name: str
+    own_fallback: str  # for when no installed font can draw the name
+    rows: tuple[GapRow, ...]
+
+    def draw(self) -> bytes:
+        from bot.features.shapes import drawing as shape_dots
+
+        return shape_dots.draw(self)

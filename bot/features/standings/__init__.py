@@ -1,0 +1,1 @@
+"""/standings: a competition's overall ranking."""

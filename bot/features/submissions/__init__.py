@@ -1,0 +1,1 @@
+"""/submissions: one person's latest submissions, and how far each got."""

@@ -1,0 +1,1 @@
+"""/techniques: what the fastest kernels of a board use."""

@@ -1,0 +1,1 @@
+"""/top: the ranking of one board."""

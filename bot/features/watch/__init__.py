@@ -1,0 +1,1 @@
+"""/watch: subscriptions, and the announcements that they get."""

@@ -1,0 +1,180 @@
+"""Answers from the index. Each asks the code rule before anything is counted or shown."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager
+from time import monotonic
+
+import numpy as np
+
+from bot.config import Settings
+from bot.core.board import Board
+from bot.core.errors import Busy, Mistake, SetupError, Unavailable
+from bot.core.model import Attempt
+from bot.core.rows import Rows
+from bot.core.snapshot import Snapshot
+from bot.kernels import clip_around
+from bot.render.reply import Page
+from bot.services.index.builder import Builder, RunJob
+from bot.services.index.findings import HITS_PER_PAGE, Census, Completeness, Entrant, Found, Hit, Query, Sort
+from bot.services.index.scope import BEST, Feed, Scope, Scopes
+from bot.services.index.store import SETTING, Excerpt, Reader
+
+# An answer waits this long for final bests, or for an index that is nearly complete.
+WAIT_SECONDS, _NEARLY = 10.0, 2000
+_SECONDS_BETWEEN_LOOKS = 0.25
+_MATCH_COLUMNS = 60
+_NO_ANSWER = (
+    "The index of code is not answering. Try again in a minute; if this lasts, the bot's host should check "
+    f"`{SETTING}` with `kernelrank check`."
+)
+
+
+class Index:
+    def __init__(self, settings: Settings, feed: Feed, locate: Callable[[], Awaitable[str]], run_job: RunJob) -> None:
+        self._feed, self._reader, self._is_on = feed, Reader(locate), settings.index_code
+        self.scopes = Scopes(feed, settings.withhold_code)
+        self.builder = Builder(feed, self.scopes, locate, run_job, settings.poll_seconds)
+        self._waiters: asyncio.Queue[asyncio.Future[None]] = asyncio.Queue()
+
+    async def run(self) -> None:
+        if self._is_on:
+            try:
+                async with asyncio.TaskGroup() as tasks:
+                    tasks.create_task(self.builder.run())
+                    tasks.create_task(self._wake_waiters())
+            finally:
+                await self._reader.close()
+
+    async def search(
+        self, snapshot: Snapshot, boards: Sequence[Board], query: Query, within: float, sort: Sort, page: int
+    ) -> Found:
+        """One hit for each person and board: the first of their matching bests, in the order asked for."""
+        scopes, bests = self._bests_on(snapshot, boards)
+        with _own_database():
+            completeness = await self._wait_for(scopes)
+            if query.text:
+                matches = await self._reader.with_text(scopes, query.text, lengths=sort is Sort.SHORTEST)
+            else:
+                matches = await self._reader.with_tag(scopes, query.tag or None)
+        # The allowance keeps a time of exactly `within` times the best from being lost to rounding.
+        is_near = bests["behind"] <= (within or np.inf) * (1 + 1e-12)
+        bests = _sorted(bests.compress(is_near & np.isin(bests["code_id"], matches["code_id"])), matches, sort)
+
+        firsts = _one_each(bests)
+        if len(await self._open(firsts)) < len(firsts):
+            firsts = _one_each(await self._open(bests))
+
+        span = Page.of(page, len(firsts), HITS_PER_PAGE)
+        shown = firsts[span.start : span.stop]
+        with _own_database():
+            excerpts = await self._reader.excerpts(scopes, shown["code_id"].tolist(), query.text)
+        hits = [
+            Hit(*_attempt(snapshot, best), code_id, excerpt.analysis, *_match(excerpt, query))
+            for best, code_id in zip(shown, shown["code_id"].tolist(), strict=True)
+            if (excerpt := excerpts.get(code_id))
+        ]
+        return Found(hits, len(firsts), completeness)
+
+    async def census(self, snapshot: Snapshot, board: Board, *, finals_only: bool = False) -> Census:
+        scopes, bests = self._bests_on(snapshot, [board])
+        bests = bests.compress(bests["is_final"]) if finals_only else bests
+        with _own_database():
+            completeness = await self._wait_for(scopes, finals_only=finals_only)
+            tags = await self._reader.tags(scopes[0], bests["code_id"].tolist()) if scopes else {}
+        bests = await self._open(bests.compress(np.isin(bests["code_id"], list(tags))))
+        bests = bests.take(np.lexsort((bests["submission_id"], bests["time"])))
+
+        tags_of = {id_: tags[code_id] for id_, code_id in bests[["submission_id", "code_id"]].tolist()}
+        first_uses: dict[str, Attempt] = {}
+        for position, each in enumerate(tags_of.values()):
+            for tag in each.difference(first_uses):
+                first_uses[tag] = _attempt(snapshot, bests[position])[1]
+        entrants = [Entrant(place, tags_of.get(place.attempt.submission_id)) for place in board.ranking().places()]
+        return Census(entrants, first_uses, completeness, bests["code_id"].tolist())
+
+    async def completeness(self, scopes: Sequence[Scope]) -> Completeness:
+        held = {scope: each.code_ids for scope, each in (await self._reader.incomplete(scopes)).items()}
+        missing = {scope: scope.code_ids - code_ids for scope, code_ids in held.items()}
+        if lacking := [scope for scope, code_ids in missing.items() if code_ids]:
+            self.builder.hurry(lacking)
+        return Completeness(
+            files=sum(len(scope.code_ids) for scope in scopes),
+            missing=sum(map(len, missing.values())),
+            missing_finals=sum(len(code_ids.intersection(scope.finals)) for scope, code_ids in missing.items()),
+        )
+
+    async def _wait_for(self, scopes: Sequence[Scope], *, finals_only: bool = False) -> Completeness:
+        if not self._is_on:
+            raise Mistake("This needs the index of code, which the bot's host has turned off with `KERNELRANK_INDEX`.")
+        deadline = monotonic() + WAIT_SECONDS
+        while True:
+            state = await self.completeness(scopes)
+            is_worth_waiting = state.missing_finals or (0 < state.missing <= _NEARLY and not finals_only)
+            if not is_worth_waiting or self.builder.outage.reason or monotonic() >= deadline:
+                return state
+            self._waiters.put_nowait(woken := asyncio.get_running_loop().create_future())
+            await woken
+
+    async def _wake_waiters(self) -> None:
+        """Commands do not sleep themselves: in the preview, their clock stands still."""
+        while True:
+            waiters = [await self._waiters.get()]
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            waiters += [self._waiters.get_nowait() for _ in range(self._waiters.qsize())]
+            for waiter in waiters:
+                if not waiter.done():
+                    waiter.set_result(None)
+
+    def _bests_on(self, snapshot: Snapshot, boards: Sequence[Board]) -> tuple[list[Scope], Rows]:
+        scopes, parts = [], [np.zeros(0, BEST)]
+        for scope in self.scopes.of(snapshot, {board.problem.id for board in boards}):
+            own = snapshot.results[scope.problem_id].boards
+            scopes.append(scope)
+            parts.append(scope.bests.compress(np.array([board in boards for board in own])[scope.bests["board"]]))
+        return scopes, np.concatenate(parts)
+
+    async def _open(self, bests: Rows) -> Rows:
+        """Those whose code is open to everyone at this moment."""
+        is_open = await self._feed.code_source.open_code(np.unique(bests["code_id"]).tolist()) if len(bests) else ()
+        return bests.compress(np.isin(bests["code_id"], list(is_open)))
+
+
+@contextmanager
+def _own_database() -> Iterator[None]:
+    """Tells the index's failures from those of the source."""
+    try:
+        yield
+    except Busy:
+        raise
+    except (Unavailable, SetupError):
+        raise Mistake(_NO_ANSWER) from None
+
+
+def _sorted(bests: Rows, matches: Rows, sort: Sort) -> Rows:
+    files = matches.take(matches["code_id"].searchsorted(bests["code_id"]))
+    # The last key leads. A packed file is short only to look at.
+    keys = {Sort.FASTEST: (), Sort.SHORTEST: (files["line_count"], ~files["is_read"]), Sort.EARLIEST: (bests["time"],)}
+    return bests.take(np.lexsort((bests["time"], -bests["problem_id"], bests["behind"], *keys[sort])))
+
+
+def _one_each(bests: Rows) -> Rows:
+    """The first row of each person on each board."""
+    board = np.unique(bests["problem_id"].astype(np.int64) << 16 | bests["board"], return_inverse=True)[1]
+    return bests.take(np.sort(np.unique(board.astype(np.int64) << 32 | bests["person"], return_index=True)[1]))
+
+
+def _attempt(snapshot: Snapshot, best: np.void) -> tuple[Board, Attempt]:
+    results = snapshot.results[int(best["problem_id"])]
+    board, submission = results.boards[best["board"]], results.submission(int(best["submission_id"]))
+    assert submission is not None
+    return board, next(attempt for attempt in submission.attempts if attempt.gpu == board.gpu)
+
+
+def _match(excerpt: Excerpt, query: Query) -> tuple[int, str]:
+    """The line that shows why a file matched."""
+    for number, line in enumerate(excerpt.text.split("\n"), excerpt.first_line):
+        if query.text and (column := line.lower().find(query.text.lower())) >= 0:
+            return number, clip_around(line, column, _MATCH_COLUMNS)
+    evidence = (each for each in excerpt.analysis.evidence if each.technique == query.tag)
+    return next(((each.line, each.text) for each in evidence), (0, ""))

@@ -1,3 +1,0 @@
-"""Where an earlier release had LocalData."""
-
-from bot.sources.local import LocalData as LocalData

@@ -1,0 +1,1 @@
+"""The public dataset: Parquet in and out."""

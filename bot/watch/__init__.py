@@ -1,1 +1,0 @@
-"""Announcements: noticing what changed, and getting it to Discord once."""

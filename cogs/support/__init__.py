@@ -1,0 +1,1 @@
+"""What the cogs share: the client, responding, delivery, controls and option types."""

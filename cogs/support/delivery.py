@@ -1,0 +1,172 @@
+"""Turns a Reply into Discord's requests."""
+
+import io
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+import aiohttp
+import discord
+from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random_exponential
+
+from bot.render.plain import unboxed, without_files
+from bot.render.reply import BUTTON_LIMIT, MOST_OPTIONS, Button, Menu, Option, Reply, label
+from cogs.support.visit import Interaction
+
+# A control's custom_id is `<verb><slot>|<request>`. The slot only keeps ids within a message distinct.
+# A menu carries its requests as the values of its options.
+OPEN, SHOW = "open", "show"
+DROPPED = (aiohttp.ClientError, OSError)
+_MOST_REMEMBERED = 1024
+_COLOUR = 0x56B4E9
+_ALREADY_ACKNOWLEDGED = 40060
+
+
+class Delivery:
+    def __init__(self, interaction: Interaction, *, private: bool, in_place: bool) -> None:
+        self.interaction, self._private, self._in_place = interaction, private, in_place
+        self._acknowledged = False
+        self._has_placeholder = False
+
+    def permitted(self, reply: Reply) -> Reply:
+        """Less the attachments that Discord would refuse, and the text along with them."""
+        if self._lacks("attach_files"):
+            return without_files(reply, "the bot needs the Attach Files permission here. Ask it in a DM instead.")
+        return reply
+
+    async def defer(self) -> None:
+        if not self._acknowledged:
+            response = self.interaction.response
+            await self._acknowledge(lambda: response.defer(ephemeral=self._private, thinking=not self._in_place))
+            self._has_placeholder = not self._in_place
+
+    async def send(self, reply: Reply) -> None:
+        first, *rest = unboxed(reply) if reply.boxed and self._lacks("embed_links") else [reply]
+        try:
+            await self._send(first)
+        except (*DROPPED, discord.DiscordServerError):
+            if not first.files:
+                raise
+            await self._send(without_files(first, "it could not be uploaded. Try again in a moment."))
+        for each in rest:
+            await self._follow_up(each.text, private=self._private)
+
+    async def send_privately(self, reply: Reply) -> None:
+        """For a mistake or an apology: never anything secret, since this leans on the order of two requests."""
+        if not self._acknowledged:
+            await self._acknowledge(lambda: self.interaction.response.send_message(reply.text, ephemeral=True))
+        elif self._has_placeholder and self._private:
+            await _persist(lambda: self.interaction.edit_original_response(content=reply.text))
+        else:
+            # A follow-up would fill a public placeholder, and so be public.
+            if self._has_placeholder:
+                with suppress(discord.NotFound):  # an earlier try did arrive
+                    await _persist(self.interaction.delete_original_response)
+                self._has_placeholder = False
+            await self._follow_up(reply.text, private=True)
+
+    async def _send(self, reply: Reply) -> None:
+        # An upload could use up the three seconds allowed for the first response.
+        if reply.files:
+            await self.defer()
+        parts, response = _parts(reply), self.interaction.response
+        if self._acknowledged:
+            await _persist(lambda: self.interaction.edit_original_response(**parts, attachments=_files(reply)))
+            self._has_placeholder = False
+        elif self._in_place:
+            await self._acknowledge(lambda: response.edit_message(**parts, attachments=[]))
+        else:
+            await self._acknowledge(lambda: response.send_message(**_given(parts), ephemeral=self._private))
+
+    async def _follow_up(self, text: str, *, private: bool) -> None:
+        await _persist(lambda: self.interaction.followup.send(text, ephemeral=private))
+
+    async def _acknowledge(self, request: Callable[[], Awaitable[object]]) -> None:
+        """A request is sent again after a 5xx or a dropped connection, and refused if the first try did arrive."""
+        try:
+            await _persist(request)
+        except discord.HTTPException as error:
+            if error.code != _ALREADY_ACKNOWLEDGED:
+                raise
+        self._acknowledged = True
+        self.interaction.client.services.admission.settled(self.interaction.id)
+
+    def _lacks(self, permission: str) -> bool:
+        return self.interaction.guild_id is not None and not getattr(self.interaction.app_permissions, permission)
+
+
+async def _persist(request: Callable[[], Awaitable[object]]) -> None:
+    """discord.py does not try again after a dropped connection. The first try is spared the cost of tenacity."""
+    try:
+        await request()
+    except DROPPED:
+        await _try_again(request)
+
+
+@retry(
+    retry=retry_if_exception_type(DROPPED), stop=stop_after_attempt(5), wait=wait_random_exponential(0.5), reraise=True
+)
+async def _try_again(request: Callable[[], Awaitable[object]]) -> None:
+    await request()
+
+
+def _files(reply: Reply) -> list[discord.File]:
+    """New for each try: a File that was read once uploads nothing."""
+    return [discord.File(io.BytesIO(file.data), file.name, description=file.description) for file in reply.files]
+
+
+def _parts(reply: Reply) -> dict[str, Any]:
+    embed = discord.Embed(description=reply.embed, colour=_COLOUR) if reply.boxed else None
+    rows = [row for row in reply.controls if (row.options if isinstance(row, Menu) else row)]
+    return {"content": reply.text or None, "embed": embed, "view": _view(rows) if rows else None}
+
+
+def _given(parts: dict[str, Any]) -> dict[str, Any]:
+    return {name: part for name, part in parts.items() if part is not None}
+
+
+def _view(rows: Sequence[Menu | Sequence[Button]]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for number, row in enumerate(rows):
+        if isinstance(row, Menu):
+            view.add_item(_select(row, number))
+        else:
+            for slot, button in enumerate(row):
+                view.add_item(_button(button, number, slot))
+    # Stopped, so that discord.py keeps nothing: cogs/support/controls.py answers from the custom_id alone.
+    view.stop()
+    return view
+
+
+def _button(button: Button, row: int, slot: int) -> discord.ui.Button[discord.ui.View]:
+    return discord.ui.Button(
+        label=label(button.label, BUTTON_LIMIT),
+        custom_id=_button_id(button, row, slot),
+        disabled=button.disabled,
+        row=row,
+    )
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _button_id(button: Button, row: int, slot: int) -> str:
+    return f"{OPEN if button.opens else SHOW}{row}{slot}|{button.request.encode()}"
+
+
+def _select(menu: Menu, row: int) -> discord.ui.Select[discord.ui.View]:
+    return discord.ui.Select(
+        custom_id=f"{OPEN if menu.opens else SHOW}{row}|",
+        placeholder=menu.placeholder,
+        options=[_option(option) for option in menu.options[:MOST_OPTIONS]],
+        row=row,
+    )
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _option(option: Option) -> discord.SelectOption:
+    return discord.SelectOption(
+        label=label(option.label),
+        value=option.request.encode(),
+        description=label(option.description) if option.description else None,
+        default=option.selected,
+    )

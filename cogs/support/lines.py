@@ -1,0 +1,154 @@
+"""A command's first option, into which Discord's client puts all bare text, and its suggestions."""
+
+import re
+from collections.abc import Callable, Coroutine, Iterable
+from contextlib import suppress
+from typing import Annotated, Any
+
+from discord import app_commands
+
+from bot.core.board import Board
+from bot.core.catalog import listed, problems_called, suggest_gpus
+from bot.core.errors import Mistake
+from bot.core.people import fold
+from bot.core.results import Results
+from bot.core.text import display_name
+from bot.core.words.reader import readings
+from bot.core.words.terms import Wants, Words
+from bot.core.words.vocabulary import DOT, Kind
+from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS
+from cogs.support.options import Suggestion, TextOption, person_label, problem_suggestions, suggested_people
+from cogs.support.visit import Visit
+
+
+class LineCommand(app_commands.Command[Any, ..., None]):
+    """Its first option is required of the client, which would otherwise drop bare text, but not of an interaction."""
+
+    # discord.py has no documented way to register an option as required and still accept its absence.
+    def to_dict(self, tree: app_commands.CommandTree[Any]) -> dict[str, Any]:
+        payload = super().to_dict(tree)
+        payload["options"][0]["required"] = True
+        return payload
+
+
+def line_command(
+    *, description: str, name: str | None = None
+) -> Callable[[Callable[..., Coroutine[Any, Any, None]]], LineCommand]:
+    """In place of `app_commands.command`, where the first option has a default."""
+    return lambda callback: LineCommand(name=name or callback.__name__, description=description, callback=callback)
+
+
+class Line(TextOption):
+    """Annotate the first option as `Annotated[str, Line(wants)]`, and read it with `visit.read(text, wants)`.
+
+    Enter takes the first suggestion in place of the whole text, so that one never drops or corrects a word.
+    """
+
+    def __init__(self, wants: Wants, default: Suggestion | None = None) -> None:
+        """`default` is offered first while the field is empty."""
+        self.wants, self._default = wants, default
+
+    def suggest(self, visit: Visit, typed: str) -> Iterable[Suggestion]:
+        if not typed:
+            own = self.offers(visit, self.wants.kinds[0], "", Words())
+            return _distinct([self._default, *own] if self._default else own)
+        if not _fits(typed):
+            return []
+        try:
+            words = readings(typed, self.wants, visit.vocabulary)[0]
+        except Mistake:
+            return []
+        *before, last = words.terms
+        if not before and last.kind is self.wants.kinds[0]:
+            return self._for_one(visit, typed, last.kind)
+        if typed.endswith(",") or last.kind is Kind.VS:
+            offered = self._completions(visit, f"{typed} ", "", words)
+            return [(typed, typed), *offered]
+        offered = self._completions(visit, typed[: last.start], last.text, Words(tuple(before)))
+        if last.kind is None and not offered:
+            return []
+        # "all" is a whole word even where the command has no use for it, and not the start of "allen".
+        is_whole = last.kind or any(visit.vocabulary.knows(kind, last.text) for kind in Kind if kind is not Kind.ID)
+        finished = [each for each in offered if not is_whole and _finishes(each[0][last.start :], last.text)]
+        return _distinct([*(finished or [(typed, typed)]), *offered])
+
+    def offers(self, visit: Visit, kind: Kind, typed: str, rest: Words) -> Iterable[Suggestion]:
+        """Things of one kind, given the rest of the line."""
+        snapshot = visit.snapshot
+        if kind is Kind.PROBLEM:
+            return problem_suggestions(visit, typed)
+        if kind is Kind.PERSON:
+            return ((person_label(visit, person), person.id) for person in suggested_people(visit, typed))
+        if kind is Kind.GPU:
+            problems = problems_called(rest.problem, snapshot.problems) if rest.problem else listed(snapshot.problems)
+            boards = (board for problem in problems for board in snapshot.results[problem.id].boards)
+            return ((gpu, gpu) for gpu in suggest_gpus(typed, boards, MOST_OPTIONS))
+        return ()
+
+    def _for_one(self, visit: Visit, typed: str, kind: Kind) -> list[Suggestion]:
+        """For text that is just one thing of the option's own kind, which keeps its usual label."""
+        offered = list(self.offers(visit, kind, typed, Words()))
+        value = typed
+        with suppress(Mistake):
+            value = self.value_of(visit, typed)
+        return _distinct([next((each for each in offered if each[1] == value), (typed, typed)), *offered])
+
+    def value_of(self, visit: Visit, typed: str) -> str:
+        """As `offers` gives it."""
+        if self.wants.kinds[0] is Kind.PERSON:
+            return visit.find_person(typed).id
+        return str(visit.find_results(typed).problem.id)
+
+    def _completions(self, visit: Visit, head: str, typed: str, rest: Words) -> list[Suggestion]:
+        kinds = sorted(rest.room(self.wants), key=lambda kind: bool(rest.all_of(kind) and not rest.all_of(Kind.VS)))
+        found = [
+            (head + label, head + (_as_word(visit, value) if head and kind is Kind.PERSON else value))
+            for kind in kinds
+            for label, value in self.offers(visit, kind, typed, rest)
+            if label not in rest.people
+        ]
+        found.sort(key=lambda each: fold(typed) not in fold(each[0][len(head) :]))  # guesses at a typo go last
+        return [(label if _fits(label) else value, value) for label, value in found if _fits(value)]
+
+
+ME = ("me", "me")
+ONE_PROBLEM = Wants((Kind.PROBLEM,))
+ONE_BOARD = Wants((Kind.PROBLEM, Kind.GPU))
+ProblemLine = Annotated[str, Line(ONE_PROBLEM)]
+BoardLine = Annotated[str, Line(ONE_BOARD)]
+
+
+def read_problem(visit: Visit, line: str) -> Results:
+    return visit.find_results(visit.read(line, ONE_PROBLEM).needed_problem())
+
+
+def read_board(visit: Visit, line: str, gpu: str | None) -> Board:
+    words = visit.read(line, ONE_BOARD)
+    return visit.find_board(words.needed_problem(), gpu or words.gpu)
+
+
+def _as_word(visit: Visit, user_id: str) -> str:
+    """The name, which others will see in the command, unless it could be read as something else."""
+    person = visit.snapshot.people.by_id(user_id)
+    if person is None or visit.snapshot.people.has_namesake(person):
+        return user_id
+    name, vocabulary = display_name(person), visit.vocabulary
+    is_unclear = name.lower() == "me" or DOT in name or sum(vocabulary.knows(kind, name) for kind in Kind) > 1
+    return user_id if is_unclear else name
+
+
+def _finishes(label: str, word: str) -> bool:
+    """Whether the label's id or name, or a part such as "gemv", starts with the word. Taking it then loses nothing."""
+    id_and_name = fold(DOT.join(label.split(DOT)[:2]))
+    return bool(re.search(rf"(^|[-_ ]){re.escape(fold(word))}", id_and_name))
+
+
+def _fits(text: str) -> bool:
+    return len(text.encode()) <= LABEL_LIMIT
+
+
+def _distinct(suggestions: Iterable[Suggestion]) -> list[Suggestion]:
+    first_labels: dict[str, str] = {}
+    for label, value in suggestions:
+        first_labels.setdefault(value, label)
+    return [(label, value) for value, label in first_labels.items()]

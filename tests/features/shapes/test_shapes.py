@@ -1,0 +1,139 @@
+import math
+
+import pytest
+
+from bot.core.model import short_key
+from bot.features.shapes.reply import ShowShapes
+from tests.helpers import rows, tables
+from tests.world import FUTURE, IDS, PAST, shapes
+
+GEMV = ["m: 7168; k: 16384; l: 1; seed: 1", "m: 4096; k: 7168; l: 8; seed: 1", "m: 7168; k: 2048; l: 4; seed: 1"]
+
+
+async def send(world, who, *micros, specs=GEMV):
+    result = shapes(*((spec, each, 0.01) for spec, each in zip(specs, micros, strict=True)))
+    return await world.submit(who, math.prod(micros) ** (1 / len(micros)), result=result)
+
+
+async def gemv(world, deadline=PAST):
+    await world.problem(deadline=deadline)
+    await send(world, "bob", 20.111, 30.111, 10.111)
+    await send(world, "cy", 25.222, 27.222, 12.222)
+    await send(world, "ada", 1, 900, 900)
+    await send(world, "ada", 21.333, 54.333, 11.333)
+
+
+def test_control_id():
+    assert ShowShapes(595, "gpu", "who", 2).encode() == "ShowShapes:595:gpu:who:2"
+
+
+async def test_fastest_own_and_limit_of_each_shape(world, chat):
+    await gemv(world)
+
+    reply = await chat.slash("shapes", problem="gemv")
+
+    assert rows(reply) == [
+        ["20.111", "A", "21.333", "8.622", "16384×1×7168"],
+        ["27.222", "B", "54.333", "17.275", "7168×8×4096"],
+        ["10.111", "A", "11.333", "4.317", "2048×4×7168"],
+    ]
+    assert "**A** bob (#1) · **B** cy (#2)" in reply.text
+    assert f"would score **{(20.111 * 27.222 * 10.111) ** (1 / 3):.3f} µs**" in reply.text
+    assert "Most to gain: **7168×8×4096**, at 2.00× the best time." in reply.text
+    assert f"gives {(21.333 * 27.222 * 11.333) ** (1 / 3):.3f} µs, which ranks #2." in reply.text
+    assert reply.files["chart.png"].startswith(b"\x89PNG")
+    assert rows(await chat.slash("shapes", problem="gemv", user="cy"))[0][2] == "25.222"
+    assert rows(await chat.slash("shapes", problem="gemv", by=IDS["di"]))[0] == ["20.111", "A", "8.622", "16384×1×7168"]
+
+
+async def test_while_it_runs_only_the_author_sees_times_and_only_in_private(world, chat):
+    await gemv(world, FUTURE)
+    await chat.slash("link", user="bob", by=IDS["di"])
+
+    own = await chat.slash("shapes", problem="gemv", private=True)
+
+    assert rows(own)[1] == ["54.333", "17.275", "3.15×", "7168×8×4096"]
+    assert "Most to gain: **7168×8×4096**, at 3.15× the limit." in own.text
+    assert not any(time in str(own.body) for time in ("20.111", "27.222"))
+    public = await chat.slash("shapes", problem="gemv")
+    assert "Add `private:True`" in public.text
+    rival = await chat.slash("shapes", problem="gemv", user="bob", private=True)
+    linked = await chat.slash("shapes", problem="gemv", private=True, by=IDS["di"])
+    pressed = await chat.send_control(own, f"open|{ShowShapes(595, short_key('B200')).encode()}", [], by=IDS["di"])
+    assert "You are **#1**" in linked.text
+    for reply in (public, rival, linked, pressed):
+        assert [row[0] for row in rows(reply)] == ["8.622", "17.275", "4.317"]
+        assert len(rows(reply)[0]) == 2
+        assert not reply.files
+
+
+@pytest.mark.parametrize(("ranking_by", "shape"), [("geom", "1"), ("mean", "2"), ("last", "3")])
+async def test_most_to_gain_follows_how_the_score_is_made(world, chat, ranking_by, shape):
+    await world.problem(name="new", ranking_by=ranking_by)
+    await send(world, "bob", 1, 100, 10, specs=["n: 1", "n: 2", "n: 3"])
+    await send(world, "ada", 3, 150, 11, specs=["n: 1", "n: 2", "n: 3"])
+    assert f"Most to gain: **{shape}**" in (await chat.slash("shapes", problem="new")).text
+
+
+async def test_a_dropped_shape_is_left_out(world, chat):
+    await world.problem(name="new", ranking_by="geom")
+    await send(world, "bob", 1, 4, 16, specs=["n: 1", "n: 2", "n: 3"])
+    await send(world, "ada", 9, 9, specs=["n: 3", "n: 2"])
+    reply = await chat.slash("shapes", problem="new")
+    assert rows(reply) == [["9.0000", "B", "9.0000", "3"], ["4.0000", "A", "9.0000", "2"]]
+    assert "would score **6.0000 µs**" in reply.text
+
+
+async def test_no_score_from_some_of_the_shapes(world, chat):
+    await world.problem()
+    await send(world, "bob", 20, 30, specs=GEMV[:2])
+    await send(world, "ada", 19, 40, specs=GEMV[:2])
+    reply = await chat.slash("shapes", problem="gemv")
+    assert "Most to gain" in reply.text
+    assert "would score" not in reply.text
+    assert "Closing" not in reply.text
+
+
+async def test_someone_beyond_those_compared_is_still_read(world, chat):
+    await world.problem(name="new")
+    for number in range(1, 102):
+        await send(world, f"p{number}", number, specs=["n: 1"])
+    await send(world, "ada", 500, specs=["n: 1"])
+    reply = await chat.slash("shapes", problem="new")
+    assert rows(reply) == [["1.0000", "A", "500.00", "1"]]
+    assert "Among the first 100 of 102 people." in reply.text
+
+
+async def test_says_what_is_missing(world, chat):
+    await world.problem(name="new")
+    await world.submit("bob", 20)
+    reply = await chat.slash("shapes", problem="new", user="bob")
+    assert "This data has no per-shape times" in reply.text
+    assert not tables(reply)
+
+
+async def test_many_shapes_and_holders_fit_on_pages(world, chat):
+    await world.problem(name="new", ranking_by="geom")
+    specs = [f"k: {7168 + number}; m: 1024{number}; n: 3072{number}" for number in range(20)]
+    for winner in range(20):
+        await send(
+            world,
+            "ada" if winner == 0 else "_" * 40 + str(winner),
+            *(1 if n == winner else 1e4 + n for n in range(20)),
+            specs=specs,
+        )
+
+    reply = await chat.slash("shapes", problem="new")
+
+    assert len({row[-1] for row in rows(reply)}) == 18
+    assert "…" not in "".join(tables(reply)[0])
+    assert "Most to gain: **a shape on page 2**" in reply.text
+    assert len(rows(await chat.press(reply, "›"))) == 2
+
+
+async def test_a_name_may_stand_in_place_of_the_gpu(world, chat):
+    await gemv(world)
+    expected = (await chat.slash("shapes", problem="595", user="cy")).text
+    assert (await chat.slash("shapes", problem="595", gpu="cy")).text == expected
+    assert (await chat.slash("shapes", problem="595", gpu="cy", user="B200")).text == expected
+    assert 'no board on "H100"' in (await chat.slash("shapes", problem="595", gpu="H100")).text

@@ -1,0 +1,98 @@
+"""The real download code, against a stand-in for the hub on loopback."""
+
+import asyncio
+import hashlib
+import random
+import signal
+
+import pytest
+from aiohttp import web
+
+from tests.helpers import cli, finish, start_cli, until
+from tests.postgres import free_port
+from tests.sources.dataset.files import flat, write
+from tests.world import PAST
+
+
+@pytest.fixture
+async def hub(tmp_path):
+    folder = tmp_path / "hub"
+    folder.mkdir()
+
+    async def resolve(request):
+        path = folder / request.match_info["name"]
+        if (refusal := path.with_suffix(".429")).exists():
+            refusal.unlink()
+            return web.Response(status=429)
+        if not path.exists():
+            return web.Response(status=404, headers={"X-Error-Code": "EntryNotFound"})
+        if request.method == "GET" and path.with_suffix(".stall").exists():
+            path.with_suffix(".stalled").touch()
+            await asyncio.sleep(600)
+        etag = hashlib.sha256(path.read_bytes()).hexdigest()
+        body, headers = path.read_bytes()[request.http_range], {"ETag": f'"{etag}"', "X-Repo-Commit": "a" * 40}
+        if request.method == "GET":
+            with (folder / "sent").open("ab") as sent:
+                sent.write(body)
+        return web.Response(body=body, headers=headers, status=206 if "Range" in request.headers else 200)
+
+    app = web.Application()
+    app.add_routes([web.get("/datasets/GPUMODE/kernelbot-data/resolve/{revision}/{name}", resolve)])
+    runner = web.AppRunner(app, shutdown_timeout=0.1)
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0).start()
+    yield folder, {"HF_ENDPOINT": f"http://127.0.0.1:{runner.addresses[0][1]}", "HF_HOME": str(tmp_path / "cache")}
+    await runner.cleanup()
+
+
+async def test_a_competition_is_downloaded_after_its_size_is_said(hub, world, tmp_path):
+    folder, settings = hub
+    write(folder / "leaderboards.parquet", [{"id": 595, "name": "nvfp4_gemv", "deadline": PAST, "description": "Hub."}])
+    size = write(folder / "nvidia_nvfp4_submissions.parquet", [flat(1)]).stat().st_size
+
+    outcome = await cli(tmp_path, "import", "NVFP4", "--into", world.url, **settings)
+
+    assert outcome.status == 0, outcome.err
+    assert outcome.out.splitlines()[1].endswith(f"nvidia_nvfp4_submissions.parquet, {size / 1000:.1f} kB.")
+    assert await world.sql("SELECT description || (SELECT count(*) FROM runs) FROM leaderboard") == "Hub.1"
+
+    missing = await cli(tmp_path, "import", "helion", "--into", world.url, **settings)
+    assert missing.status == 1
+    assert missing.err.splitlines()[-1].startswith("kernelrank: Cannot download from GPUMODE/kernelbot-data (404")
+
+
+async def test_one_429_or_no_network_does_not_stop_an_import(hub, world, tmp_path):
+    folder, settings = hub
+    write(folder / "leaderboards.parquet", [{"id": 595, "name": "nvfp4_gemv", "deadline": PAST}])
+    write(folder / "trimul_submissions.parquet", [flat(1)])
+    (folder / "leaderboards.429").touch()
+    first = await cli(tmp_path, "import", "trimul", "--into", world.url, **settings)
+    assert (first.status, "leaderboards.parquet, size unknown" in first.out) == (0, True), first.err
+
+    settings["HF_ENDPOINT"] = f"http://127.0.0.1:{free_port()}"
+    offline = await cli(tmp_path, "import", "trimul", "--into", world.url, **settings)
+    assert (offline.status, offline.out.count("in the Hugging Face cache, and the hub cannot be asked")) == (0, 2)
+
+
+async def test_without_code_little_is_fetched_and_a_full_import_adds_it(hub, world, tmp_path):
+    folder, settings = hub
+    write(folder / "leaderboards.parquet", [{"id": 595, "name": "nvfp4_gemv", "deadline": PAST}])
+    entries = [flat(number, code=random.Random(number).randbytes(200_000).hex()) for number in range(20)]
+    size = write(folder / "trimul_submissions.parquet", entries).stat().st_size
+
+    outcome = await cli(tmp_path, "import", "trimul", "--no-code", "--into", world.url, **settings)
+    assert "loaded runs: 20" in outcome.out, outcome.err
+    assert (folder / "sent").stat().st_size < size / 10
+
+    outcome = await cli(tmp_path, "import", "trimul", "--into", world.url, **settings)
+    assert "flat layout\n  loaded code files: 20\n" in outcome.out
+
+
+async def test_ctrl_c_ends_a_download(hub, world, tmp_path):
+    folder, settings = hub
+    for name in ("leaderboards.parquet", "leaderboards.stall", "trimul_submissions.parquet"):
+        (folder / name).write_text("…")
+    process = await start_cli(tmp_path, "import", "trimul", "--into", world.url, **settings)
+    await until((folder / "leaderboards.stalled").exists)
+    process.send_signal(signal.SIGINT)
+    assert (await finish(process)).status == 130

@@ -1,1 +1,0 @@
-from tests.cogs.test_watch import podium  # noqa: F401
