@@ -52,7 +52,7 @@ async def run(server, folder, report):
     report.add("File", f"{path.stat().st_size / 1e9:.2f} GB, holding {sum(map(len, code)) / 1e9:.2f} GB of code")
 
     await fresh(server)
-    await server.execute("imported", sql.load("schema/kernelbot"), sql.load("imports/create"))
+    await server.execute("imported", sql.load("schema/kernelbot"), sql.query("sources/dataset/create"))
     async with server.connect("imported") as connection:
         started = time.perf_counter()
         await connection.copy_records_to_table(

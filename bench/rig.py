@@ -22,7 +22,7 @@ CALLERS = (str(number) for number in itertools.cycle(range(100_000, 103_000)))
 async def generate(server, submissions, padding):
     name = f"bench{submissions}"
     async with server.connect() as connection:
-        is_there = await connection.fetchval(sql.load("schema/has_database"), name)
+        is_there = await connection.fetchval(sql.query("db/has_database"), name)
     if not is_there:
         print(f"Generating {submissions:,} submissions…", flush=True)
         await server.execute("postgres", "DROP DATABASE IF EXISTS unfinished", "CREATE DATABASE unfinished")

@@ -88,7 +88,7 @@ def code_files():
 
 async def generate(server):
     async with server.connect() as connection:
-        if await connection.fetchval(sql.load("schema/has_database"), "searching"):
+        if await connection.fetchval(sql.query("db/has_database"), "searching"):
             return
     print(f"Generating {PEOPLE * BESTS_EACH:,} code files…", flush=True)
     await server.execute("postgres", "DROP DATABASE IF EXISTS unfinished", "CREATE DATABASE unfinished")

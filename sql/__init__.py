@@ -1,15 +1,37 @@
-"""Every query and schema, one file each. Parameters are `$1`, `$2`…, as for psql's `\\bind`."""
+"""Every query and schema, grouped as the code is. Parameters are `$1`, `$2`…, as for psql's `\\bind`."""
 
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
+
+import aiosql
+from aiosql.queries import Queries
+
+_ROOT = Path(__file__).parent
+
+
+@cache
+def query(name: str) -> str:
+    """The statement under `-- name: runs` in any file of a folder, asked for as `sources/kernelbot/runs`.
+
+    A name ends in `!` in the file if its statement writes.
+    """
+    folder, _, query_name = name.rpartition("/")
+    text: str = getattr(_queries_in(folder), query_name).sql
+    return text
 
 
 @cache
 def load(name: str) -> str:
-    """The text of a file, named as in `source/runs`."""
-    return files(__name__).joinpath(f"{name}.sql").read_text(encoding="utf-8")
+    """A file that is one whole script, such as `schema/kernelbot` or a migration."""
+    return (_ROOT / f"{name}.sql").read_text(encoding="utf-8")
 
 
 def names_in(folder: str) -> list[str]:
-    found = (entry.name for entry in files(__name__).joinpath(folder).iterdir())
-    return sorted(f"{folder}/{name.removesuffix('.sql')}" for name in found if name.endswith(".sql"))
+    """The scripts of a folder, in order, as `load` takes them."""
+    return sorted(f"{folder}/{path.stem}" for path in (_ROOT / folder).glob("*.sql"))
+
+
+@cache
+def _queries_in(folder: str) -> Queries:
+    queries: Queries = aiosql.from_path(_ROOT / folder, "asyncpg", mandatory_parameters=False, encoding="utf-8")
+    return queries

@@ -39,7 +39,7 @@ class LocalServer:
 
     async def has_database(self, name: str) -> bool:
         async with connect(self.url("postgres"), SETTING) as connection:
-            return bool(await connection.fetchval(sql.load("schema/has_database"), name, timeout=CONNECT_SECONDS))
+            return bool(await connection.fetchval(sql.query("db/has_database"), name, timeout=CONNECT_SECONDS))
 
     async def database(self, name: str) -> str:
         """The URL of a database, which is made if need be."""

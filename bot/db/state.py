@@ -29,7 +29,7 @@ def to_subscription(row: asyncpg.Record) -> Subscription:
 
 async def check_state(connection: Connection) -> int:
     """The version of the schema here, or 0. Raises SetupError for a database that must not be written to."""
-    contents = await connection.fetchrow(sql.load("schema/contents"))
+    contents = await connection.fetchrow(sql.query("db/contents"))
     if contents and contents["has_leaderboard"] and not contents["is_import"]:
         raise SetupError(f"{SETTING} names a KernelBot database, which the bot never writes to. Name another.")
     version: int = await connection.fetchval(query("version")) if await connection.fetchval(query("exists")) else 0

@@ -54,4 +54,4 @@ async def _has_private_import(server: LocalServer) -> bool:
 
 async def has_import(url: str, setting: str) -> bool:
     async with connect(url, setting) as connection, asyncio.timeout(60):
-        return await check_format(connection) and await connection.fetchval(sql.load("imports/has_problems"))
+        return await check_format(connection) and await connection.fetchval(sql.query("sources/dataset/has_problems"))

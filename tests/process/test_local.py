@@ -102,7 +102,7 @@ def test_the_server_works_for_an_ordinary_user():
     program = """if True:
         import asyncio, concurrent.futures.thread, encodings.idna, os, pathlib, sys, sql
         from bot.db.local import local_server
-        sql.load("schema/has_database")
+        sql.query("db/has_database")
         os.setgid(65534); os.setuid(65534)
         async def main():
             async with local_server(pathlib.Path(sys.argv[1])) as server:

@@ -89,7 +89,7 @@ class Reader:
             self._pool = self._pool or Pool(url, SETTING, 2)
         async with self._pool.transaction("BEGIN READ ONLY; SET LOCAL jit = off;", _READ_SECONDS) as connection:
             try:
-                return await connection.fetch(sql.load(f"index/{query}"), *args)
+                return await connection.fetch(sql.query(f"services/index/{query}"), *args)
             except asyncpg.UndefinedTableError:
                 raise _NotBuilt from None
 
@@ -103,7 +103,7 @@ class Writer:
     async def take_turn(self) -> bool:
         """Whether no other process is building. If so, the tables are made if need be."""
         (row,) = await self._fetch("take_turn")
-        create = sql.load("index/create")
+        create = sql.query("services/index/create")
         if row["is_builder"] and row["format"] != (format_ := str(digest(create.encode()))):
             await self._execute(f"{create} COMMENT ON SCHEMA kernelrank_index IS '{format_}';")
         return bool(row["is_builder"])
@@ -146,22 +146,22 @@ class Writer:
         )
 
     async def sweep(self) -> None:
-        await self._execute(sql.load("index/sweep"))
+        await self._execute(sql.query("services/index/sweep"))
 
     async def tidy(self) -> None:
-        await self._execute(sql.load("index/tidy"))
+        await self._execute(sql.query("services/index/tidy"))
 
     async def _execute(self, statements: str) -> None:
         await self._connection.execute(statements, timeout=_WRITE_SECONDS)
 
     async def _fetch(self, query: str, *args: object) -> list[asyncpg.Record]:
-        return await self._connection.fetch(sql.load(f"index/{query}"), *args, timeout=_WRITE_SECONDS)
+        return await self._connection.fetch(sql.query(f"services/index/{query}"), *args, timeout=_WRITE_SECONDS)
 
 
 async def delete_index(url: str) -> None:
     """A running bot builds it again."""
     async with connect(url, SETTING) as connection:
-        await connection.execute(sql.load("index/delete"), timeout=_WRITE_SECONDS)
+        await connection.execute(sql.query("services/index/delete"), timeout=_WRITE_SECONDS)
 
 
 def _pattern(text: str) -> str:

@@ -205,4 +205,4 @@ async def _count(connection: "asyncpg.Connection[Any]", file_id: int, tally: Tal
 
 
 def _query(name: str) -> str:
-    return sql.load(f"imports/{name}")
+    return sql.query(f"sources/dataset/{name}")

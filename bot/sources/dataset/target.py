@@ -12,10 +12,10 @@ FORMAT_VERSION = 1
 
 async def check_format(connection: "asyncpg.Connection[Any]") -> bool:
     """True for a database made by an import, False for an empty one. Any other is refused."""
-    contents = await connection.fetchrow(sql.load("schema/contents"))
+    contents = await connection.fetchrow(sql.query("db/contents"))
     assert contents is not None
     if contents["is_import"]:
-        version = await connection.fetchval(sql.load("imports/version"))
+        version = await connection.fetchval(sql.query("sources/dataset/version"))
         if version != FORMAT_VERSION:
             raise SetupError(
                 f"The imported data is in format {version}, and this kernelrank knows format {FORMAT_VERSION}. "

@@ -38,13 +38,13 @@ _Tables = dict[str, list[tuple[Any, ...]]]
 async def ensure_demo(connection: "asyncpg.Connection[Any]") -> None:
     """Writes the data if it is missing, or if its running competition has ended."""
     async with connection.transaction():
-        await connection.execute(sql.load("demo/lock"))
-        contents = await connection.fetchrow(sql.load("schema/contents"))
+        await connection.execute(sql.query("sources/demo/lock"))
+        contents = await connection.fetchrow(sql.query("db/contents"))
         if not (contents and contents["has_leaderboard"]):
             await connection.execute(sql.load("schema/kernelbot"))
-        elif await connection.fetchval(sql.load("demo/is_current"), f"{VERSION}/%"):
+        elif await connection.fetchval(sql.query("sources/demo/is_current"), f"{VERSION}/%"):
             return
-        await connection.execute(sql.load("demo/clear"))
+        await connection.execute(sql.query("sources/demo/clear"))
         await _write(connection, _tables(await connection.fetchval("SELECT date_trunc('hour', now())")))
     await connection.execute("ANALYZE")
 
@@ -53,12 +53,12 @@ async def add_submission(connection: "asyncpg.Connection[Any]", rng: random.Rand
     """One more generated result on the demo's running problem. Returns its id, or None if there is no such problem."""
     rng = rng or random.Random()
     async with connection.transaction():
-        await connection.execute(sql.load("demo/lock"))
-        if not (last := await connection.fetchrow(sql.load("demo/running"), demo_story.RUNNING_ID)):
+        await connection.execute(sql.query("sources/demo/lock"))
+        if not (last := await connection.fetchrow(sql.query("sources/demo/running"), demo_story.RUNNING_ID)):
             return None
         problem = demo_story.problems(last["now"])[-1]
         gpu = rng.choice(list(problem.limits))
-        bests = [Best(*row) for row in await connection.fetch(sql.load("demo/times_to_beat"), problem.id, gpu)]
+        bests = [Best(*row) for row in await connection.fetch(sql.query("sources/demo/times_to_beat"), problem.id, gpu)]
         entry = demo_story.next_entry(rng, problem, gpu, bests, last["now"])
         submission_id: int = last["submission_id"] + 1
         tables: _Tables = {table: [] for table in _COLUMNS}

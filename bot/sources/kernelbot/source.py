@@ -26,7 +26,7 @@ _PUBLISHED = [origin.value for origin in Origin if origin.coverage.code_is_publi
 class Source:
     def __init__(self, url: str, withhold_code: Sequence[int] = (), *, schema: str = "leaderboard") -> None:
         """`schema` has KernelBot's tables, or others of their shape."""
-        self._begin = f"{sql.load('source/begin')} SET LOCAL search_path = {schema}, pg_temp;"
+        self._begin = f"{sql.query('sources/kernelbot/begin')} SET LOCAL search_path = {schema}, pg_temp;"
         self._pool = Pool(url, "DATABASE_URL", MIRROR_CONNECTIONS + COMMAND_CONNECTIONS)
         self._withhold_code = list(withhold_code)
         self._for_mirror = asyncio.Semaphore(MIRROR_CONNECTIONS)
@@ -107,8 +107,8 @@ class Source:
 
 
 def _statement(query: str) -> str:
-    rule = sql.load("source/code_rule") if query in ("code", "open_code") else ""
-    return rule + sql.load(f"source/{query}")
+    rule = sql.query("sources/kernelbot/code_rule") if query in ("code", "open_code") else ""
+    return rule + sql.query(f"sources/kernelbot/{query}")
 
 
 def _for_rule(ids: list[int], withheld: list[int], reader_id: str | None, among: Candidates) -> tuple[object, ...]:

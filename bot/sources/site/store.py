@@ -25,7 +25,7 @@ _RANKINGS, _SUMMARIES = TypeAdapter(dict[str, list[Row]]), TypeAdapter(list[Summ
 
 
 def query(name: str) -> str:
-    return sql.load(f"site/{name}")
+    return sql.query(f"sources/site/{name}")
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,0 @@
-TRUNCATE leaderboard.leaderboard, leaderboard.user_info, leaderboard.code_files CASCADE;

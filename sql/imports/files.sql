@@ -1,1 +1,0 @@
-SELECT id, name, sha256, generated FROM kernelrank_import.file;

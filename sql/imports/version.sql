@@ -1,1 +1,0 @@
-SELECT max(version) FROM kernelrank_import.format;

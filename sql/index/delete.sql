@@ -1,1 +1,0 @@
-DROP SCHEMA IF EXISTS kernelrank_index CASCADE;

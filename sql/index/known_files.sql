@@ -1,1 +1,0 @@
-SELECT id FROM kernelrank_index.file WHERE id = ANY($1::bigint[]);

@@ -1,1 +1,0 @@
-UPDATE kernelrank_index.scope SET contents = $2 WHERE id = $1;

@@ -1,0 +1,72 @@
+-- Filling the index, and keeping it tidy.
+
+-- name: take_turn
+-- Whether this session may build. If its process freezes, the server ends it, and the lock goes too.
+SELECT set_config('idle_session_timeout', '120s', false),
+       set_config('idle_in_transaction_session_timeout', '120s', false),
+       set_config('synchronous_commit', 'off', false),
+       pg_try_advisory_lock(hashtext('kernelrank.index')) AS is_builder,
+       obj_description(to_regnamespace('kernelrank_index'), 'pg_namespace') AS format;
+
+-- name: keep_scopes
+-- Makes $2 the scopes of source $1, and forgets any source that no process has read for a day.
+WITH forgotten AS (
+    DELETE FROM kernelrank_index.scope
+    WHERE id <> ALL($2::bigint[]) AND (source_id = $1 OR seen_at < now() - interval '1 day')
+    RETURNING id
+), kept AS (
+    INSERT INTO kernelrank_index.scope (id, source_id) SELECT unnest($2::bigint[]), $1
+    ON CONFLICT (id) DO UPDATE SET seen_at = now()
+)
+SELECT count(*) FROM forgotten;
+
+-- name: held
+-- What the index holds of the scopes $1, leaving out those that are complete with the contents $2.
+SELECT wanted.id, held.with_file, held.without_file
+FROM unnest($1::bigint[], $2::bigint[]) AS wanted (id, contents)
+LEFT JOIN kernelrank_index.scope USING (id),
+LATERAL (
+    SELECT array_agg(code_id) FILTER (WHERE file_id IS NOT NULL) AS with_file,
+           array_agg(code_id) FILTER (WHERE file_id IS NULL) AS without_file
+    FROM kernelrank_index.code
+    WHERE scope_id = wanted.id AND (scope.contents = wanted.contents) IS NOT TRUE
+) AS held
+WHERE (scope.contents = wanted.contents) IS NOT TRUE;
+
+-- name: set_contents!
+UPDATE kernelrank_index.scope SET contents = $2 WHERE id = $1;
+
+-- name: forget_code!
+DELETE FROM kernelrank_index.code WHERE scope_id = $1 AND code_id = ANY($2::int[]);
+
+-- name: known_files
+SELECT id FROM kernelrank_index.file WHERE id = ANY($1::bigint[]);
+
+-- name: add_code!
+INSERT INTO kernelrank_index.code SELECT $1, * FROM unnest($2::int[], $3::bigint[])
+ON CONFLICT (scope_id, code_id) DO UPDATE SET file_id = excluded.file_id
+WHERE code.file_id IS DISTINCT FROM excluded.file_id;
+
+-- name: add_files!
+-- One statement, so that a kill leaves no file without its text.
+WITH files AS (
+    INSERT INTO kernelrank_index.file
+    SELECT id, line_count, is_read, string_to_array(tags, ' ')
+    FROM unnest($1::bigint[], $2::int[], $3::boolean[], $4::text[]) AS given (id, line_count, is_read, tags)
+), analyses AS (
+    INSERT INTO kernelrank_index.analysis SELECT * FROM unnest($1::bigint[], $5::text[])
+), chunks AS (
+    INSERT INTO kernelrank_index.chunk SELECT * FROM unnest($6::bigint[], $7::text[]) ON CONFLICT DO NOTHING
+)
+INSERT INTO kernelrank_index.part SELECT * FROM unnest($8::bigint[], $9::int[], $10::bigint[]);
+
+-- name: sweep!
+-- Deletes the files and the text that no code id leads to.
+DELETE FROM kernelrank_index.file WHERE NOT EXISTS (SELECT FROM kernelrank_index.code WHERE file_id = file.id);
+DELETE FROM kernelrank_index.analysis WHERE NOT EXISTS (SELECT FROM kernelrank_index.file WHERE id = file_id);
+DELETE FROM kernelrank_index.part WHERE NOT EXISTS (SELECT FROM kernelrank_index.file WHERE id = file_id);
+DELETE FROM kernelrank_index.chunk WHERE NOT EXISTS (SELECT FROM kernelrank_index.part WHERE chunk_id = id);
+
+-- name: tidy!
+-- After many new files: gives the planner its statistics, and empties the trigram index's pending list.
+VACUUM (ANALYZE) kernelrank_index.code, kernelrank_index.file, kernelrank_index.chunk, kernelrank_index.part;

@@ -1,1 +1,0 @@
-SELECT to_regclass('kernelrank_site.site') IS NOT NULL;

@@ -1,1 +1,0 @@
-DELETE FROM person WHERE NOT EXISTS (SELECT FROM entry WHERE user_id = person.id);

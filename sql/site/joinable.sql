@@ -1,1 +1,0 @@
-SELECT id, edition, joined FROM problem;

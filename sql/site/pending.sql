@@ -1,1 +1,0 @@
-SELECT pending FROM problem WHERE id = $1;

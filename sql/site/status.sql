@@ -1,1 +1,0 @@
-SELECT listed_at, not_before, failures, clock_timestamp() AS now FROM site;

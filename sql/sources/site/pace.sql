@@ -1,0 +1,28 @@
+-- When the site may be asked, and for what.
+
+-- name: take_lead
+-- True for the one session that may read the site. If its process freezes, the server ends it, and the lock goes too.
+SELECT set_config('idle_session_timeout', '90s', false),
+       set_config('statement_timeout', '60s', false),
+       set_config('search_path', 'kernelrank_site', false),
+       pg_try_advisory_lock(hashtext('kernelrank.site')) AS is_leader;
+
+-- name: status
+SELECT listed_at, not_before, failures, clock_timestamp() AS now FROM site;
+
+-- name: progress
+SELECT id, name, deadline, is_loading, coalesce(as_of, now()) < settles_at AS is_settling,
+       as_of, pending IS NOT NULL AS has_pending_ranking, histories_at, asked_at, failures, retry_at
+FROM problem
+WHERE cardinality(gpus) > 0;  -- the site has no ranking for a problem with no GPU
+
+-- name: hold_off!
+-- No request is sent for $1. Unless null, $2 is how many have now failed in a row.
+UPDATE site SET not_before = clock_timestamp() + $1::interval, failures = coalesce($2, failures);
+
+-- name: note_asked!
+UPDATE problem SET asked_at = now() WHERE id IN (SELECT id FROM problem WHERE id = ANY($1::int[]) FOR UPDATE SKIP LOCKED);
+
+-- name: note_failure!
+-- Problem $1 is left alone for $2, and then read from the start.
+UPDATE problem SET failures = failures + 1, retry_at = now() + $2::interval, pending = NULL WHERE id = $1;
