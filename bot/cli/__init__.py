@@ -15,7 +15,7 @@ from typing import Any
 
 from bot.cli.terminal import as_terminal_text, complain
 from bot.config import Settings, load_settings
-from bot.core.errors import Mistake, SetupError, Unavailable
+from bot.core.errors import EXPLAINED, Mistake, SetupError
 from bot.runtime import logs
 
 _EXTRAS = {"preview": ("simcord", "markdown_it"), "dataset": ("pyarrow", "huggingface_hub", "tqdm")}
@@ -35,7 +35,7 @@ def main(argv: list[str] | None = None) -> int:
         logs.configure(settings.secrets, logging.INFO if arguments.command == "run" else logging.WARNING)
         is_server = arguments.command in ("run", "preview")
         return asyncio.run(_until_signalled(_start(arguments, settings), 0 if is_server else _INTERRUPTED))
-    except (SetupError, Unavailable) as error:
+    except EXPLAINED as error:
         complain(str(error), settings)
     except Mistake as mistake:
         complain(as_terminal_text(str(mistake)), settings)

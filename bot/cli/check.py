@@ -8,7 +8,7 @@ import discord
 
 from bot.cli.run import BAD_TOKEN
 from bot.config import Settings
-from bot.core.errors import SetupError, Unavailable
+from bot.core.errors import EXPLAINED, SetupError
 from bot.core.text import counted
 from bot.db.cluster import find_programs
 from bot.db.pool import CONNECT_SECONDS, connect
@@ -35,7 +35,7 @@ async def check(settings: Settings) -> bool:
         try:
             async for level, text in each(settings):
                 say(level, text)
-        except (SetupError, Unavailable) as error:
+        except EXPLAINED as error:
             say(FAILED, str(error))
             passed = False
     return passed

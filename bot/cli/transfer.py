@@ -17,7 +17,7 @@ from bot.cli.terminal import as_terminal_text, complain
 from bot.config import Settings, check_url
 from bot.core.catalog import find_problem
 from bot.core.competitions import competitions, find_competition
-from bot.core.errors import SetupError, Unavailable
+from bot.core.errors import EXPLAINED, SetupError
 from bot.core.export import ExportRow, export_rows
 from bot.core.model import Origin, Problem
 from bot.core.text import counted
@@ -47,7 +47,7 @@ async def import_sources(settings: Settings, sources: Sequence[str], into: str |
                 file = DatasetFile(found.path, found.parts)
                 async with open_connection() as connection:
                     print(_report(file, await import_file(connection, file, with_code)))
-            except (SetupError, Unavailable, asyncpg.PostgresError, OSError) as error:
+            except (*EXPLAINED, asyncpg.PostgresError, OSError) as error:
                 complain(f"{found.path.name} was not imported. {error}", settings)
                 failures += 1
 

@@ -14,4 +14,8 @@ class Unavailable(Exception):
 
 
 class Busy(Exception):
-    """A bounded queue is full."""
+    """A bounded queue is full, or a database has no connection to spare. Any message is for the host."""
+
+
+# Their messages tell the host all there is to know, so they need no traceback.
+EXPLAINED = (SetupError, Unavailable, Busy)

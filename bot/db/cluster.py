@@ -13,8 +13,8 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from bot.core.errors import SetupError
-from bot.sources.kernelbot.schema import OLDEST_SERVER
 
+OLDEST_SERVER = 14
 SUPERUSER = "kernelrank"
 _PROGRAMS = ("initdb", "pg_ctl", "postgres")
 _SYSTEM_FOLDERS = (

@@ -2,9 +2,8 @@
 
 import asyncio
 import ssl
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from functools import partial
 from typing import Any, TypeAlias, cast
 
 import asyncpg
@@ -15,7 +14,6 @@ from bot.db.url import read_url
 Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
 CONNECT_SECONDS, _CLOSING_SECONDS = 5, 1
-_MOST_WAITING = 64
 _CONNECT_OPTIONS: dict[str, Any] = {
     # Named prepared statements, and start-up parameters other than this one, fail behind PgBouncer.
     "statement_cache_size": 0,
@@ -34,13 +32,9 @@ _PASSING = (
 )
 
 
-class Overloaded(Busy, Unavailable):
-    """The database is up but has no connection to spare. A user is told that it is busy; the host is told why."""
-
-
 @contextmanager
 def explained(setting: str) -> Iterator[None]:
-    """Turns a failure of the database that `setting` names into SetupError, or Unavailable if it may pass."""
+    """Turns a failure of the database that `setting` names into SetupError or, if it may pass, Unavailable or Busy."""
     try:
         yield
     except asyncpg.InvalidAuthorizationSpecificationError as error:
@@ -54,7 +48,7 @@ def explained(setting: str) -> Iterator[None]:
     except (asyncpg.UndefinedColumnError, asyncpg.UndefinedTableError) as error:
         raise SetupError(f"The database says: {_brief(error)}. Check {setting} with `kernelrank check`.") from None
     except asyncpg.TooManyConnectionsError as error:
-        raise Overloaded(f"The database in {setting} has no connection to spare ({_brief(error)}).") from None
+        raise Busy(f"The database in {setting} has no connection to spare ({_brief(error)}).") from None
     except asyncpg.LockNotAvailableError:
         raise Unavailable(f"A table in {setting} is locked, perhaps by a migration, so kernelrank gave way.") from None
     except asyncpg.QueryCanceledError as error:
@@ -98,46 +92,32 @@ async def connect(url: str, setting: str) -> AsyncIterator[Connection]:
             connection.terminate()
 
 
-class Slots(asyncio.Semaphore):
-    """A semaphore whose line has a limit, in length and in time."""
-
-    def __init__(self, size: int, most_waiting: int, refusal: Callable[[], Busy]) -> None:
-        super().__init__(size)
-        self._most_waiting, self._refusal, self._waiting = most_waiting, refusal, 0
-
-    @asynccontextmanager
-    async def take(self, seconds: float) -> AsyncIterator[None]:
-        if self._waiting >= self._most_waiting:
-            raise self._refusal()
-        self._waiting += 1
-        try:
-            async with asyncio.timeout(seconds):
-                await self.acquire()
-        except TimeoutError:
-            raise self._refusal() from None
-        finally:
-            self._waiting -= 1
-        try:
-            yield
-        finally:
-            self.release()
-
-
 class Pool:
-    """Connects on demand, so it can be made while the database is down."""
+    """A few connections, and the one line that waits for them.
 
-    def __init__(self, url: str, setting: str, size: int) -> None:
-        self.url, self.setting = url, setting
+    It connects on demand, so it can be made while the database is down.
+    """
+
+    def __init__(self, url: str, setting: str, size: int, *, most_waiting: int = 64, longest_wait: float = 10) -> None:
+        self.url = url
+        self.setting = setting
         self._pool = asyncpg.create_pool(url, min_size=0, max_size=size, connect=cast(Any, _open), reset=_no_reset)
-        # A wait for one of our own connections says nothing of whether the database is up.
-        in_use = partial(Overloaded, f"All of kernelrank's connections to {setting} are in use.")
-        self._slots = Slots(size, _MOST_WAITING, in_use)
+        self._free = asyncio.Semaphore(size)
+        self._waiting = 0
+        self._most_waiting = most_waiting
+        self._longest_wait = longest_wait
 
     @asynccontextmanager
-    async def transaction(self, begin: str, seconds: float, *, streaming: bool = False) -> AsyncIterator[Connection]:
-        """Limited to `seconds` a statement by the server, and unless `streaming`, to that in all by us."""
+    async def transaction(
+        self, begin: str, seconds: float, *, streaming: bool = False, patient: bool = False
+    ) -> AsyncIterator[Connection]:
+        """Limited to `seconds` a statement by the server, and unless `streaming`, to that in all by us.
+
+        Background work is `patient`: it waits for a connection for as long as it takes.
+        """
+        turn = self._free if patient else self._turn()
         with explained(self.setting):
-            async with self._slots.take(seconds), asyncio.timeout(None if streaming else seconds + 1):
+            async with turn, asyncio.timeout(None if streaming else seconds + 1):
                 pool = await self._pool
                 connection = await pool.acquire()
                 try:
@@ -149,6 +129,25 @@ class Pool:
                     raise
                 finally:
                     await pool.release(connection)
+
+    @asynccontextmanager
+    async def _turn(self) -> AsyncIterator[None]:
+        """Refuses with Busy: a wait for one of our own connections says nothing of whether the database is up."""
+        in_use = f"All of kernelrank's connections to {self.setting} are in use."
+        if self._waiting >= self._most_waiting:
+            raise Busy(in_use)
+        self._waiting += 1
+        try:
+            async with asyncio.timeout(self._longest_wait):
+                await self._free.acquire()
+        except TimeoutError:
+            raise Busy(in_use) from None
+        finally:
+            self._waiting -= 1
+        try:
+            yield
+        finally:
+            self._free.release()
 
     async def close(self) -> None:
         pool = await self._pool

@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Iterable
 
-from bot.core.errors import SetupError, Unavailable
+from bot.core.errors import EXPLAINED
 
 _URL_PASSWORD = re.compile(r"(?<=://)([^\s:/@]*):[^\s@]+@")
 _INTERACTION_TOKEN = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.\-]+")
@@ -41,19 +41,27 @@ class RedactingFormatter(logging.Formatter):
 class Outage:
     """A failure of a background loop: logged once however often it repeats, with a traceback only for a bug."""
 
-    def __init__(self, log: logging.Logger, message: str) -> None:
+    def __init__(self, log: logging.Logger, message: str, *, when_over: str = "") -> None:
         """`message` has one %s, for the error."""
-        self._log, self._message = log, message
-        self.reason: str | None = None
+        self._log = log
+        self._message = message
+        self._when_over = when_over
+        self.error: Exception | None = None  # None while all is well
+
+    @property
+    def reason(self) -> str | None:
+        return None if self.error is None else str(self.error)
 
     def report(self, error: Exception) -> None:
         if str(error) != self.reason:
-            is_bug = not isinstance(error, SetupError | Unavailable)
+            is_bug = not isinstance(error, EXPLAINED)
             self._log.warning(self._message, error, exc_info=error if is_bug else None)
-        self.reason = str(error)
+        self.error = error
 
     def end(self) -> None:
-        self.reason = None
+        if self.error is not None and self._when_over:
+            self._log.info(self._when_over)
+        self.error = None
 
 
 def configure(secrets: Iterable[str], level: int) -> None:

@@ -13,7 +13,7 @@ from bot.core.snapshot import Snapshot
 from bot.render.labels import data_labels, lag_label
 from bot.render.phrases import stale_label
 from bot.runtime.logs import Outage
-from bot.runtime.retry import retrying
+from bot.runtime.loop import Loop
 from bot.sources.kernelbot.mirror import Depth, Mirror
 from bot.sources.kernelbot.source import Source
 from bot.sources.provider import Provider
@@ -21,7 +21,6 @@ from bot.sources.provider import Provider
 log = logging.getLogger(__name__)
 
 POLLS_PER_AUDIT, POLLS_PER_RELOAD = 16, 1200
-LONGEST_BACK_OFF = 10.0
 _STALE_SECONDS = 20
 _LOAD_SECONDS = 90
 
@@ -39,9 +38,9 @@ class Feed:
         self.mirror = Mirror(self.source)
         self._checked = False
         self._last_asked: Set[int] = set()  # what the last reply was about
-        self._outage = Outage(log, "%s Trying again, with back-off.")
-        self._synced_at = monotonic()
-        self._tried = asyncio.Event()
+        self._outage = Outage(log, "%s Trying again, with back-off.", when_over="The database is answering again.")
+        self._synced_at = self._audited_at = self._reloaded_at = monotonic()
+        self._loop = Loop(self._poll, self._outage, pause=settings.poll_seconds)
 
     @classmethod
     async def of(cls, settings: Settings, provider: Provider) -> "Feed":
@@ -115,10 +114,10 @@ class Feed:
 
     async def snapshot(self) -> Snapshot:
         """Waits for the first load, unless that is known to be failing."""
-        if not self._tried.is_set():
+        if not self._loop.has_tried.is_set():
             try:
                 async with asyncio.timeout(_LOAD_SECONDS):
-                    await self._tried.wait()
+                    await self._loop.has_tried.wait()
             except TimeoutError:
                 raise Unavailable("The results are still loading.") from None
         if self.mirror.snapshot is None:
@@ -132,7 +131,7 @@ class Feed:
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.provider.run())
-            tasks.create_task(self._poll())
+            tasks.create_task(self._loop.run())
 
     async def close(self) -> None:
         await self.source.close()
@@ -141,25 +140,18 @@ class Feed:
     aclose = close
 
     async def _poll(self) -> None:
+        """Reads what is new, and now and then looks deeper."""
+        started = monotonic()
         poll = self._settings.poll_seconds
-        audited = reloaded = monotonic()
-        while True:
-            started, depth = monotonic(), Depth.POLL
-            if started - reloaded >= POLLS_PER_RELOAD * poll:
-                depth, reloaded, audited = Depth.RELOAD, started, started
-            elif started - audited >= POLLS_PER_AUDIT * poll:
-                depth, audited = Depth.AUDIT, started
-            await retrying(poll, LONGEST_BACK_OFF, report=self._failed)(self._sync, depth)
-            if self._outage.reason is not None:
-                log.info("The database is answering again.")
-            self._outage.end()
-            self._synced_at = monotonic()
-            self._tried.set()
-            await asyncio.sleep(poll)
-
-    def _failed(self, error: Exception) -> None:
-        self._outage.report(error)
-        self._tried.set()
+        if started - self._reloaded_at >= POLLS_PER_RELOAD * poll:
+            await self._sync(Depth.RELOAD)
+            self._reloaded_at = self._audited_at = started
+        elif started - self._audited_at >= POLLS_PER_AUDIT * poll:
+            await self._sync(Depth.AUDIT)
+            self._audited_at = started
+        else:
+            await self._sync(Depth.POLL)
+        self._synced_at = monotonic()
 
     async def _sync(self, depth: Depth) -> None:
         if (url := await self.provider.locate()) != self.source.url:

@@ -2,19 +2,19 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from cachetools import LRUCache
 
 from bot.config import Settings
-from bot.core.errors import Unavailable
+from bot.core.errors import Busy, Unavailable
 from bot.db.local import STATE
 from bot.db.own import OwnDatabases
 from bot.kernels import Analysis
+from bot.runtime.loop import running
 from bot.services.admission import Admission
 from bot.services.charts import Charts
 from bot.services.feed import Feed
@@ -62,19 +62,6 @@ async def _nowhere() -> str:
 
 
 @asynccontextmanager
-async def running(work: Coroutine[Any, Any, None]) -> AsyncIterator[asyncio.Task[None]]:
-    """Runs `work` in the background for as long as the block lasts."""
-    task = asyncio.create_task(work)
-    try:
-        yield task
-    finally:
-        task.cancel()
-        await asyncio.wait([task])
-        if not task.cancelled():
-            task.result()
-
-
-@asynccontextmanager
 async def open_services(
     settings: Settings, *, wait_for_database: bool = False, state_database: str | None = None
 ) -> AsyncIterator[Services]:
@@ -84,7 +71,7 @@ async def open_services(
         feed = await stack.enter_async_context(aclosing(await Feed.of(settings, await choose_provider(settings, own))))
         try:
             await feed.check()
-        except Unavailable:
+        except (Unavailable, Busy):
             if not wait_for_database:
                 raise
 

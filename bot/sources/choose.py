@@ -1,7 +1,7 @@
 """The one place that decides where results come from."""
 
 from bot.config import Settings
-from bot.core.errors import SetupError, Unavailable
+from bot.core.errors import Busy, SetupError, Unavailable
 from bot.db.cluster import find_programs
 from bot.db.own import OwnDatabases
 from bot.sources.local import LocalData, find_import
@@ -24,7 +24,7 @@ async def _holds_the_import(own: OwnDatabases) -> bool:
     """Whether to read the host's own database. With no server programs, as under Compose, there is no other."""
     try:
         has_import = await find_import(own) == own.url
-    except Unavailable:
+    except (Unavailable, Busy):
         return not _has_server_programs()
     if not has_import and not _has_server_programs():
         raise SetupError(

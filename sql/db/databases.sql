@@ -15,3 +15,11 @@ WHERE relkind IN ('r', 'p', 'v', 'm', 'f')
 
 -- name: has_database
 SELECT EXISTS (SELECT FROM pg_database WHERE datname = $1);
+
+-- name: has_table
+SELECT to_regclass($1) IS NOT NULL;
+
+-- name: take_lead
+-- True for the one session that gets the lock named $1. Any session takes on the settings $2, with the values $3.
+SELECT pg_try_advisory_lock(hashtext($1)),
+       (SELECT count(set_config(name, value, false)) FROM unnest($2::text[], $3::text[]) AS setting (name, value));

@@ -91,18 +91,18 @@ async def test_overload_is_not_called_an_outage(chat, monkeypatch, name, given):
     await chat.slash("search")
     services = chat.client.services
     # Every line for a connection is full.
-    for slots in (services.feed.source._for_commands, services.index._reader._pool._slots):
-        monkeypatch.setattr(slots, "_most_waiting", 0)
+    for pool in (services.feed.source._for_commands, services.index._reader._pool):
+        monkeypatch.setattr(pool, "_most_waiting", 0)
     text = (await chat.slash(name, **given)).text
     assert ("Too many" in text, "not answering" in text) == (True, False)
 
 
 async def test_a_crowd_for_one_file_all_get_it(world, chat):
     await chat.slash("code", id=1)
-    slots = chat.client.services.feed.source._for_commands
-    async with slots, slots:
+    pool = chat.client.services.feed.source._for_commands
+    async with pool._free, pool._free:
         crowd = [asyncio.create_task(chat.slash("code", id=1, by=str(n + 1))) for n in range(70)]
-        await until(lambda: slots._waiting + sum(task.done() for task in crowd) == len(crowd))
+        await until(lambda: pool._waiting + sum(task.done() for task in crowd) == len(crowd))
     assert [list(reply.files.values()) for reply in await asyncio.gather(*crowd)] == [[kernel(20)]] * len(crowd)
 
 

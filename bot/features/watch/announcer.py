@@ -1,6 +1,5 @@
 """Looks at the mirror, and records what each subscription should be told. It asks KernelBot's database nothing."""
 
-import asyncio
 import logging
 from collections.abc import Sequence
 from contextlib import aclosing
@@ -19,7 +18,7 @@ from bot.features.watch.outbox import Follower, Update, take_desk
 from bot.render.phrases import origin_labels
 from bot.render.reply import Reply
 from bot.runtime.logs import Outage
-from bot.runtime.retry import retrying
+from bot.runtime.loop import Loop
 from bot.services.hub import Services
 from cogs.support.courier import Courier
 
@@ -47,10 +46,9 @@ class Announcer:
         self._outage = Outage(log, "Announcements are paused. %s")
 
     async def run(self) -> None:
+        loop = Loop(self._lead, self._outage, pause=self._poll, longest_back_off=self._poll * _LONGEST_BACK_OFF)
         async with aclosing(self._courier):
-            while True:
-                await retrying(self._poll, self._poll * _LONGEST_BACK_OFF, report=self._outage.report)(self._lead)
-                await asyncio.sleep(self._poll)
+            await loop.run()
 
     def _fresh(self) -> Snapshot | None:
         """Old data cannot say whether a problem has been closed, or a deadline moved."""

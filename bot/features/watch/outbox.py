@@ -10,10 +10,12 @@ from datetime import datetime
 from bot.core.following import Bookmark, Subscription
 from bot.core.groups import Member
 from bot.db.groups import read_groups
+from bot.db.leader import LeaderLock
 from bot.db.pool import Connection, connect
 from bot.db.state import SETTING, State, query, save_bookmarks, to_subscription
 
 _SECONDS = 15
+_ANNOUNCER = LeaderLock("kernelrank.announce", idle_seconds=90, settings={"statement_timeout": "10s"})
 
 
 @dataclass(frozen=True)
@@ -80,8 +82,7 @@ class Desk:
 async def take_desk(state: State, pause: float) -> AsyncIterator[Desk]:
     """Waits for the lock. Any failure closes the connection, which ends its transaction and frees the lock."""
     async with connect(state.url, SETTING) as connection:
-        while not await connection.fetchval(query("take_lead"), column=3, timeout=_SECONDS):  # noqa: ASYNC110
-            await asyncio.sleep(pause)
+        await _ANNOUNCER.take(connection, pause)
         yield Desk(connection)
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
 from time import monotonic
@@ -13,7 +13,7 @@ import asyncpg
 from bot.core.errors import Busy, SetupError, Unavailable
 from bot.db.pool import connect
 from bot.runtime.logs import Outage
-from bot.runtime.retry import retrying
+from bot.runtime.loop import Loop
 from bot.services.index.entry import Entry, file_id, make_entries, text_only_entry
 from bot.services.index.scope import Feed, Scope, Scopes
 from bot.services.index.store import SETTING, Writer
@@ -49,29 +49,19 @@ class Builder:
         self._next_audit = 0.0
         self._audited: set[int] = set()
         self._asked_at: dict[int, float] = {}  # by problem id
-        self._woken = asyncio.Event()
         self._untidy_files = 0
         self._needs_sweep = False
         self.outage = Outage(log, "The index of code is not being built. %s")
+        self._loop = Loop(self._catch_up, self.outage, pause=poll_seconds, longest_back_off=poll_seconds * 20)
 
     def hurry(self, scopes: Sequence[Scope]) -> None:
         """Somebody found these incomplete."""
         self._asked_at |= dict.fromkeys((scope.problem_id for scope in scopes), monotonic())
         self._built = None
-        self._woken.set()
+        self._loop.wake()
 
     async def run(self) -> None:
-        while True:
-            self._woken.clear()
-            await retrying(self._poll_seconds, self._poll_seconds * 20, report=self._failed)(self._catch_up)
-            self.outage.end()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(self._poll_seconds):
-                    await self._woken.wait()
-
-    def _failed(self, error: Exception) -> None:
-        self._url = None  # locating it again restarts a private server that has died
-        self.outage.report(error)
+        await self._loop.run()
 
     def _wanted(self) -> list[Scope]:
         return self._scopes.of(self._feed.current) if self._feed.current else []
@@ -83,7 +73,9 @@ class Builder:
         is_audit = monotonic() >= self._next_audit or scope_ids != self._audited
         if self._feed.current is None or (_summary(scopes) == self._built and not is_audit):
             return
-        self._url = self._url or await self._locate()
+        # Locating it again restarts a private server that has died.
+        if self._url is None or self.outage.error:
+            self._url = await self._locate()
         async with connect(self._url, SETTING) as connection:
             writer = Writer(connection)
             try:
@@ -138,7 +130,7 @@ class Builder:
                 await writer.tidy()
                 self._untidy_files = 0
             if source is not self._feed.code_source or _summary(self._wanted()) != _summary(scopes):
-                self._woken.set()
+                self._loop.wake()
                 return
         # Only now: a problem that was imported again has found its files by their hashes.
         if self._needs_sweep:

@@ -9,14 +9,18 @@ import numpy as np
 
 import sql
 from bot.core.rows import Rows
+from bot.db.leader import LeaderLock
 from bot.db.pool import Connection, Pool, connect
+from bot.db.versions import DerivedSchema
 from bot.kernels import Analysis, Reading
-from bot.services.index.entry import Entry, digest
+from bot.services.index.entry import Entry
 from bot.services.index.scope import Scope
 
 INDEX, SETTING = "index", "KERNELRANK_STATE_URL"
 MATCH = np.dtype([("code_id", "i4"), ("line_count", "i4"), ("is_read", "?")])
 _READ_SECONDS, _WRITE_SECONDS = 10, 300
+_BUILDER = LeaderLock("kernelrank.index", idle_seconds=120, settings={"synchronous_commit": "off"})
+_SCHEMA = DerivedSchema("kernelrank_index.format", sql.query("services/index/create"))
 
 
 @dataclass(frozen=True)
@@ -102,11 +106,10 @@ class Writer:
 
     async def take_turn(self) -> bool:
         """Whether no other process is building. If so, the tables are made if need be."""
-        (row,) = await self._fetch("take_turn")
-        create = sql.query("services/index/create")
-        if row["is_builder"] and row["format"] != (format_ := str(digest(create.encode()))):
-            await self._execute(f"{create} COMMENT ON SCHEMA kernelrank_index IS '{format_}';")
-        return bool(row["is_builder"])
+        if not await _BUILDER.try_to_take(self._connection):
+            return False
+        await _SCHEMA.upgrade(self._connection)
+        return True
 
     async def keep_scopes(self, source_id: int, scopes: Sequence[Scope]) -> bool:
         """Whether any other was forgotten."""

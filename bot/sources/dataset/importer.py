@@ -19,7 +19,7 @@ from bot.core.known import KNOWN
 from bot.core.model import unhex
 from bot.sources.dataset import layouts
 from bot.sources.dataset.parquet import DatasetFile, Layout
-from bot.sources.dataset.target import check_format
+from bot.sources.dataset.target import IMPORT_FORMAT, check_format
 
 T = TypeVar("T")
 
@@ -46,9 +46,8 @@ async def import_file(connection: "asyncpg.Connection[Any]", file: DatasetFile, 
     """None if this revision of the file has nothing to add. On any failure, close the connection."""
     sha256 = await asyncio.to_thread(file.sha256)
     await connection.execute(_query("begin"))
-    if not await check_format(connection):
-        await connection.execute(sql.load("schema/kernelbot"))
-        await connection.execute(_query("create"))
+    await check_format(connection)
+    await IMPORT_FORMAT.upgrade(connection)
     earlier = await connection.fetch(_query("files"))
     same = next((other["id"] for other in earlier if (other["name"], other["sha256"]) == (file.name, sha256)), None)
     tally = Tally()

@@ -6,8 +6,13 @@ import asyncpg
 
 import sql
 from bot.core.errors import SetupError
+from bot.db.versions import StoredSchema
 
-FORMAT_VERSION = 1
+IMPORT_FORMAT = StoredSchema(
+    "The imported data",
+    "kernelrank_import.format",
+    [sql.load("schema/kernelbot") + sql.query("sources/dataset/create")],
+)
 
 
 async def check_format(connection: "asyncpg.Connection[Any]") -> bool:
@@ -15,12 +20,7 @@ async def check_format(connection: "asyncpg.Connection[Any]") -> bool:
     contents = await connection.fetchrow(sql.query("db/contents"))
     assert contents is not None
     if contents["is_import"]:
-        version = await connection.fetchval(sql.query("sources/dataset/version"))
-        if version != FORMAT_VERSION:
-            raise SetupError(
-                f"The imported data is in format {version}, and this kernelrank knows format {FORMAT_VERSION}. "
-                "Upgrade kernelrank."
-            )
+        await IMPORT_FORMAT.version(connection)  # refuses a later release's
         return True
     if contents["has_leaderboard"]:
         raise SetupError("That is a KernelBot database, which kernelrank never writes to. Name an empty database.")

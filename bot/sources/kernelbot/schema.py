@@ -1,9 +1,9 @@
 """Whether a database has what the queries need, and whether the role can do more than it should."""
 
 from bot.core.errors import SetupError
+from bot.db.cluster import OLDEST_SERVER
 from bot.sources.kernelbot.source import Source
 
-OLDEST_SERVER = 14
 NEEDED = {
     "leaderboard": "id name deadline description task visibility",
     "gpu_type": "leaderboard_id gpu_type",

@@ -2,22 +2,21 @@
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator, AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncGenerator, Sequence
 
 import asyncpg
 
 import sql
-from bot.core.errors import Busy
 from bot.core.model import LARGEST_ID, Code, Origin, unhex
 from bot.core.shapes import Timing, parse_timings
-from bot.db.pool import Connection, Pool, Slots
+from bot.db.pool import Pool
 from bot.sources.kernelbot.uses import Candidates, CodeUses
 
 # Half the connections are the mirror's, so that no flood of commands can make it stale.
 MIRROR_CONNECTIONS = COMMAND_CONNECTIONS = 2
 COMMAND_SECONDS = 5
 MOST_WAITING = 400
+_SETTING = "DATABASE_URL"
 _STREAM_SECONDS = 60
 _FILES_PER_QUERY = 32
 _PUBLISHED = [origin.value for origin in Origin if origin.coverage.code_is_published]
@@ -27,23 +26,24 @@ class Source:
     def __init__(self, url: str, withhold_code: Sequence[int] = (), *, schema: str = "leaderboard") -> None:
         """`schema` has KernelBot's tables, or others of their shape."""
         self._begin = f"{sql.query('sources/kernelbot/begin')} SET LOCAL search_path = {schema}, pg_temp;"
-        self._pool = Pool(url, "DATABASE_URL", MIRROR_CONNECTIONS + COMMAND_CONNECTIONS)
         self._withhold_code = list(withhold_code)
-        self._for_mirror = asyncio.Semaphore(MIRROR_CONNECTIONS)
-        self._for_commands = Slots(COMMAND_CONNECTIONS, MOST_WAITING, Busy)
+        self._for_mirror = Pool(url, _SETTING, MIRROR_CONNECTIONS)
+        self._for_commands = Pool(
+            url, _SETTING, COMMAND_CONNECTIONS, most_waiting=MOST_WAITING, longest_wait=COMMAND_SECONDS
+        )
         self._for_streams = asyncio.Lock()
         self.code_uses: CodeUses | None = None  # kept up by a mirror; without one, the code rule scans
 
     @property
     def url(self) -> str:
-        return self._pool.url
+        return self._for_mirror.url
 
     async def close(self) -> None:
-        await self._pool.close()
+        await asyncio.gather(self._for_mirror.close(), self._for_commands.close())
 
     async def fetch(self, query: str, *args: object, seconds: float = COMMAND_SECONDS) -> list[asyncpg.Record]:
-        """Runs `sql/source/<query>.sql` on one of the mirror's connections."""
-        async with self._for_mirror, self._transaction(seconds) as connection:
+        """Runs a query of `sql/sources/kernelbot/` on one of the mirror's connections."""
+        async with self._for_mirror.transaction(self._begin, seconds, patient=True) as connection:
             return await connection.fetch(_statement(query), *args)
 
     async def code(self, code_ids: Sequence[int], reader_id: str, *, private: bool) -> dict[int, Code]:
@@ -92,18 +92,14 @@ class Source:
         return self.code_uses.candidates(code_ids) if self.code_uses else Candidates()
 
     async def _read(self, query: str, *args: object, seconds: float = COMMAND_SECONDS) -> list[asyncpg.Record]:
-        async with self._for_commands.take(COMMAND_SECONDS), self._transaction(seconds) as connection:
+        async with self._for_commands.transaction(self._begin, seconds) as connection:
             return await connection.fetch(_statement(query), *args)
 
     async def _read_for_stream(self, query: str, *args: object) -> list[asyncpg.Record]:
         """Waits for as long as it takes, and leaves a connection for commands."""
-        async with self._for_streams, self._for_commands, self._transaction(_STREAM_SECONDS) as connection:
+        transaction = self._for_commands.transaction(self._begin, _STREAM_SECONDS, patient=True)
+        async with self._for_streams, transaction as connection:
             return await connection.fetch(_statement(query), *args)
-
-    @asynccontextmanager
-    async def _transaction(self, seconds: float) -> AsyncIterator[Connection]:
-        async with self._pool.transaction(self._begin, seconds) as connection:
-            yield connection
 
 
 def _statement(query: str) -> str:

@@ -6,16 +6,20 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager, suppress
 from datetime import timedelta
 
+from bot.db.leader import LeaderLock
 from bot.db.pool import Connection
 from bot.runtime.logs import Outage
 from bot.sources.site.client import SiteClient, SiteFailure
 from bot.sources.site.histories import HistoryReader, ranking_alone
 from bot.sources.site.schedule import Pace, Progress
-from bot.sources.site.store import SECONDS, Status, Store, query
+from bot.sources.site.store import SCHEMA, SECONDS, Status, Store
 
 log = logging.getLogger(__name__)
 
 _LONGEST_SLEEP = 10  # seconds; a session that stays idle loses the lock
+_READER = LeaderLock(
+    "kernelrank.site", idle_seconds=90, settings={"statement_timeout": f"{SECONDS}s", "search_path": SCHEMA}
+)
 
 
 class _NoLongerPublic(Exception):
@@ -24,8 +28,7 @@ class _NoLongerPublic(Exception):
 
 async def poll(connection: Connection, url: str, pace: Pace) -> None:
     """Waits for the lock, and reads the site for as long as the connection holds it."""
-    while not await _take_lead(connection):  # noqa: ASYNC110
-        await asyncio.sleep(min(pace.pause.total_seconds(), _LONGEST_SLEEP))
+    await _READER.take(connection, min(pace.pause.total_seconds(), _LONGEST_SLEEP))
     log.info("This process reads the site.")
     async with aclosing(_Poller(Store(connection), url, pace)) as poller:
         await poller.run()
@@ -33,7 +36,8 @@ async def poll(connection: Connection, url: str, pace: Pace) -> None:
 
 async def probe(connection: Connection, url: str, pace: Pace) -> None:
     """Reads the list of problems, unless another process is reading the site. Raises SiteFailure."""
-    store, is_leader = Store(connection), await _take_lead(connection)
+    is_leader = await _READER.try_to_take(connection)
+    store = Store(connection)
     status = await store.status()
     if is_leader and (status.not_before - status.now).total_seconds() <= _LONGEST_SLEEP:
         async with aclosing(_Poller(store, url, pace)) as poller:
@@ -41,10 +45,6 @@ async def probe(connection: Connection, url: str, pace: Pace) -> None:
     elif status.failures:
         until = f"{status.not_before:%H:%M:%S}"
         raise SiteFailure("leaderboard-summaries", f"or another route failed, and is left alone until {until} UTC")
-
-
-async def _take_lead(connection: Connection) -> bool:
-    return bool(await connection.fetchval(query("take_lead"), column=3, timeout=SECONDS))
 
 
 class _Poller:

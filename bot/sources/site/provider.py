@@ -12,7 +12,7 @@ from bot.db.own import OwnDatabases
 from bot.db.pool import Pool, connect
 from bot.db.state import SETTING
 from bot.runtime.logs import Outage
-from bot.runtime.retry import retrying
+from bot.runtime.loop import Loop
 from bot.sources.kernelbot.source import Source
 from bot.sources.local import find_import
 from bot.sources.provider import Lag, Provider
@@ -24,14 +24,12 @@ from bot.sources.site.store import BEGIN, SCHEMA, SECONDS, Status, Store
 
 log = logging.getLogger(__name__)
 
-_LONGEST_BACK_OFF = 10
-
 
 class SiteProvider(Provider):
     def __init__(self, settings: Settings, site_url: str, own: OwnDatabases, store_url: str) -> None:
         super().__init__(settings, store_url)
         self._site_url, self._own, self._pace = site_url, own, Pace(settings.site_seconds)
-        self._pool = Pool(store_url, SETTING, size=3)
+        self._pool = Pool(store_url, SETTING, size=3, longest_wait=SECONDS)
         self._imported: ImportedCode | None = None
         self._prepared = asyncio.Event()
         self._asked: set[int] = set()
@@ -76,13 +74,12 @@ class SiteProvider(Provider):
 
     async def run(self) -> None:
         await self._prepared.wait()
+        pause = self._settings.poll_seconds
+        reading = Loop(self._poll, Outage(log, "The site is not being read. %s"), pause=pause)
+        joining = Loop(self._join, Outage(log, "Imports are left out. %s"), pause=pause)
         async with asyncio.TaskGroup() as tasks:
-            for work, what in (
-                (self._poll, "The site is not being read."),
-                (self._keep_joined, "Imports are left out."),
-            ):
-                outage = Outage(log, f"{what} %s")
-                tasks.create_task(retrying(self._settings.poll_seconds, _LONGEST_BACK_OFF, report=outage.report)(work))
+            tasks.create_task(reading.run())
+            tasks.create_task(joining.run())
 
     async def close(self) -> None:
         await self._pool.close()
@@ -112,11 +109,6 @@ class SiteProvider(Provider):
     async def _poll(self) -> None:
         async with connect(self._pool.url, SETTING) as connection:
             await poll(connection, self._site_url, self._pace)
-
-    async def _keep_joined(self) -> None:
-        while True:
-            await asyncio.sleep(self._settings.poll_seconds)
-            await self._join()
 
     async def _join(self) -> None:
         url = await find_import(self._own)

@@ -9,15 +9,15 @@ from asyncpg import Record
 from pydantic import TypeAdapter
 
 import sql
-from bot.core.errors import SetupError
 from bot.core.model import UNIDENTIFIED, Origin, Problem
 from bot.db.pool import Connection
 from bot.db.state import check_state
+from bot.db.versions import StoredSchema
 from bot.sources.site.histories import Known, Rankings, RowSummary, Update
 from bot.sources.site.replies import Leaderboard, Row, Summary
 from bot.sources.site.schedule import Progress
 
-SCHEMA, FORMAT_VERSION = "kernelrank_site", 1
+SCHEMA = "kernelrank_site"
 BEGIN = f"BEGIN; SET LOCAL search_path = {SCHEMA};"
 SECONDS = 60  # for a statement
 
@@ -26,6 +26,9 @@ _RANKINGS, _SUMMARIES = TypeAdapter(dict[str, list[Row]]), TypeAdapter(list[Summ
 
 def query(name: str) -> str:
     return sql.query(f"sources/site/{name}")
+
+
+_FORMAT = StoredSchema("The copy of the site", f"{SCHEMA}.site", [query("create")])
 
 
 @dataclass(frozen=True)
@@ -46,13 +49,7 @@ class Store:
         """Call it in a transaction."""
         await check_state(self._connection)  # refuses KernelBot's own database
         await self._connection.execute(query("take_turn"))
-        if not await self._connection.fetchval(query("exists")):
-            await self._connection.execute(query("create"))
-        if (version := await self._connection.fetchval(query("version"))) != FORMAT_VERSION:
-            raise SetupError(
-                f"The copy of the site is in format {version}, and this kernelrank knows format {FORMAT_VERSION}. "
-                "Upgrade kernelrank."
-            )
+        await _FORMAT.upgrade(self._connection)
         await self._connection.execute(query("views"))
         await self._change("note_url", site_url)
 

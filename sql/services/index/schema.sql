@@ -1,9 +1,10 @@
 -- The tables of the index.
 
 -- name: create!
--- The index of open code. All of it is derived, so it has no migrations: an edit to this file rebuilds it.
+-- The index of open code. All of it is derived, so it has no migrations: an edit to this statement rebuilds it.
 DROP SCHEMA IF EXISTS kernelrank_index CASCADE;
 CREATE SCHEMA kernelrank_index;
+CREATE TABLE kernelrank_index.format (version bigint NOT NULL);
 
 -- One problem of one source.
 CREATE TABLE kernelrank_index.scope (

@@ -69,8 +69,5 @@ DO $$ BEGIN
 EXCEPTION WHEN feature_not_supported THEN NULL;
 END $$;
 
--- name: version
-SELECT max(version) FROM kernelrank_import.format;
-
 -- name: has_problems
 SELECT EXISTS (SELECT FROM leaderboard.leaderboard);

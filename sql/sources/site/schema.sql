@@ -115,12 +115,6 @@ CREATE OR REPLACE VIEW code_files AS SELECT 0 AS id, bytea '' AS code, text '' A
 CREATE OR REPLACE VIEW submission_job_status AS
 SELECT 0 AS submission_id, text '' AS status, now() AS last_heartbeat WHERE false;
 
--- name: exists
-SELECT to_regclass('kernelrank_site.site') IS NOT NULL;
-
--- name: version
-SELECT version FROM site;
-
 -- name: note_url!
 -- Waits that a mistyped address earned do not bind the corrected one, $1.
 UPDATE site SET url = $1, not_before = now(), failures = 0 WHERE url <> $1;

@@ -186,9 +186,9 @@ async def test_a_change_read_by_a_sync_that_then_fails_is_not_lost(world):
 
 
 async def test_every_transaction_is_read_only_and_limited_even_for_a_superuser(world, monkeypatch):
-    source, load = Source(world.url), sql.load
-    statements = {"source/write": "DELETE FROM leaderboard.runs", "source/slow": "SELECT pg_sleep(60)"}
-    monkeypatch.setattr("sql.load", lambda name: statements.get(name) or load(name))
+    source, query = Source(world.url), sql.query
+    statements = {"write": "DELETE FROM leaderboard.runs", "slow": "SELECT pg_sleep(60)"}
+    monkeypatch.setattr("sql.query", lambda name: statements.get(name.rpartition("/")[2]) or query(name))
     with pytest.raises(asyncpg.ReadOnlySQLTransactionError):
         await source.fetch("write")
     with pytest.raises(Unavailable, match=r"is up, but too slow .*statement timeout"):
