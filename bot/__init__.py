@@ -1,1 +1,5 @@
 """kernelrank: a Discord bot over KernelBot's leaderboard database."""
+
+from bot import compat
+
+compat.install()

@@ -1,1 +1,3 @@
-"""Discord: one cog per group of commands."""
+"""Discord: one module for each feature, with its slash signatures and suggestions. The client loads them all."""
+
+import bot  # noqa: F401 - which makes the first release's modules importable

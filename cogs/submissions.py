@@ -12,6 +12,7 @@ from bot.core.history import is_decided
 from bot.core.text import bold_name
 from bot.core.words.terms import Wants
 from bot.core.words.vocabulary import Kind
+from bot.core.winners import first_at_deadline, late_leaders
 from bot.features.submissions.latest import Outcome, latest_outcomes
 from bot.features.submissions.reply import PAGE_SIZE, Submissions, submissions
 from bot.render.phrases import board_name, problem_name
@@ -76,5 +77,5 @@ def _winners(visit: Visit, outcomes: Sequence[Outcome]) -> Iterator[str]:
         results = visit.results(outcome.submission.problem.id)
         for board in results.boards:
             is_first = outcome.ranks.get(board.gpu) == 1 and is_decided(results, visit.now)
-            if is_first and board.has_late_leader:
-                yield f"{board_name(board)}: {winner_line(board)}"
+            if is_first and outcome.submission.person in late_leaders(board):
+                yield f"{board_name(board)}: {winner_line(first_at_deadline(board))}"

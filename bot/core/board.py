@@ -111,10 +111,6 @@ class Board:
         self.has_late_bests = deadline is not None and bool((current["time"] > to_micros(deadline)).any())
         self.ranking_at_deadline = self.ranking(deadline) if self.has_late_bests else self._current
 
-    @property
-    def has_late_leader(self) -> bool:
-        return self._current.leader != self.ranking_at_deadline.leader
-
     def with_names(self, names: Names) -> "Board":
         board = copy(self)
         board._names = names

@@ -91,3 +91,12 @@ def bold_name(person: Person) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some_of(names: Sequence[str], most: int, *, before_last: str = " and ") -> str:
+    """A list in words that names at most `most`: `a, b and c`, or `a, b and 3 more`."""
+    if len(names) > most:
+        return f"{', '.join(names[:most])} and {len(names) - most:,} more"
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])}{before_last}{names[-1]}"

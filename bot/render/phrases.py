@@ -5,6 +5,7 @@ from datetime import datetime
 
 from bot.core.board import Board
 from bot.core.model import Attempt, Origin, Problem
+from bot.core.shown import BoardInfo, Entry
 from bot.core.text import clip, display_name, one_line, plain
 from bot.render.numbers import stamp, time_text
 
@@ -36,11 +37,11 @@ def stale_label(as_of: datetime) -> str:
     return f"⚠ The database is not answering. These results are from {stamp(as_of, 'R')}."
 
 
-def board_name(board: Board) -> str:
+def board_name(board: Board | BoardInfo) -> str:
     return f"{plain(board.problem.name)} · {plain(board.gpu, 24)}"
 
 
-def board_caption(board: Board) -> str:
+def board_caption(board: Board | BoardInfo) -> str:
     """For a chart, where there is no markdown."""
     return f"{clip(one_line(board.problem.name), 30)} · {clip(one_line(board.gpu), 14)}"
 
@@ -59,6 +60,11 @@ def deadline_text(problem: Problem, now: datetime) -> str:
 
 def late_mark(problem: Problem, attempt: Attempt) -> str:
     return "*" if problem.is_late(attempt.time) else ""
+
+
+def entry_caption(entry: Entry) -> str:
+    """For a menu or a suggestion."""
+    return f"{time_text(entry.seconds)} · {clip(display_name(entry.person), 32)}"
 
 
 def attempt_caption(attempt: Attempt) -> str:

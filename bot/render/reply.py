@@ -1,11 +1,12 @@
 """A message, free of any Discord library, that cannot exceed Discord's limits."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from bot.core.board import Board
 from bot.core.requests import Request
+from bot.core.shown import BoardInfo
 from bot.core.text import clip, length, one_line
 from bot.render.charts.specs import Chart
 
@@ -53,6 +54,7 @@ class Reply:
     chart: Chart | None = None  # drawn and attached before sending
     boxed: bool = False  # in an embed, which holds more but suits neither tables nor small print
     labels: Sequence[str] = ()  # small print that is never dropped
+    value: object = field(default=None, compare=False)  # what it was made from, which a script may have too
 
     def labelled(self, *labels: str) -> "Reply":
         return replace(self, labels=(*self.labels, *labels))
@@ -121,6 +123,17 @@ class Page:
             ("»", self.count),
         )
         return [Button(text, request_for(page), disabled=page == self.number) for text, page in targets]
+
+
+def board_menu(boards: Sequence[BoardInfo], shown: BoardInfo, request_for: Callable[[BoardInfo], Request]) -> Menu:
+    """Switches between a problem's GPUs. It is left out where there is only one."""
+    if len(boards) < 2:
+        return Menu("GPU", [])
+    options = [
+        Option(board.gpu, request_for(board), f"{board.ranked:,} ranked", selected=board.gpu == shown.gpu)
+        for board in boards
+    ]
+    return Menu("GPU", options)
 
 
 def gpu_menu(boards: Sequence[Board], shown: Board, request_for: Callable[[Board], Request]) -> Menu:

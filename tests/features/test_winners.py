@@ -5,6 +5,7 @@ import pytest
 
 from bot.core.history import is_decided
 from bot.core.requests import Profile, Records
+from bot.core.winners import first_at_deadline
 from bot.features.problems.reply import about
 from bot.features.profile.reply import profile
 from bot.features.records.reply import records
@@ -75,7 +76,7 @@ def test_nobody_wins_while_an_entry_that_was_in_time_is_running():
 )
 def test_ties_share_a_win_and_a_late_entry_alone_is_none(in_time, line):
     sent = [*(Sent(person(name), 2, PAST) for name in in_time), Sent(person("z"), 1, LATE)]
-    assert winner_line(results_of(sent).boards[0]) == line
+    assert winner_line(first_at_deadline(results_of(sent).boards[0])) == line
 
 
 @needs_real_data

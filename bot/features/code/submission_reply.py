@@ -13,6 +13,7 @@ from bot.core.results import Results
 from bot.core.rows import between
 from bot.core.shapes import Timing
 from bot.core.text import bold_name, counted, length, plain
+from bot.core.winners import first_at_deadline, late_leaders
 from bot.kernels import Analysis
 from bot.render.missing import NO_SHAPES, ShapeTimes, source_lacks
 from bot.render.numbers import Unit, stamp, time_text
@@ -100,8 +101,8 @@ def outcome(attempt: Attempt, results: Results, now: datetime) -> str:
     if best.attempt != attempt:
         standing = f"would rank **#{ranking.rank_for(attempt)}** of {len(ranking):,}; their best is #{best.rank}"
     line = f"{gpu}: **{time_text(attempt.score)}** · {standing}"
-    is_late_leader = best.rank == 1 and board.problem.is_late(best.attempt.time) and is_decided(results, now)
-    return f"{line}\n{winner_line(board)}" if is_late_leader else line
+    is_late_leader = attempt.person in late_leaders(board) and is_decided(results, now)
+    return f"{line}\n{winner_line(first_at_deadline(board))}" if is_late_leader else line
 
 
 def why_not(attempt: Attempt, now: datetime, results: Results | None = None) -> str:

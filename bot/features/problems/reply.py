@@ -13,6 +13,7 @@ from bot.core.results import Results
 from bot.core.shapes import Spec, parse_spec
 from bot.core.speed_of_light import ranking_by
 from bot.core.text import ELLIPSIS, bold_name, counted, length, plain
+from bot.core.winners import first_at_deadline
 from bot.render.blocks import language_of, prose, safe_stem, snippet, table
 from bot.render.coverage import has_only_counting, no_failures_line
 from bot.render.numbers import Unit, stamp, time_text
@@ -153,7 +154,7 @@ def _winner(board: Board) -> str:
     final, leader = board.ranking_at_deadline, board.ranking().leader
     winner, line = final.leader, _board_line(board, "nobody", None)
     if winner:
-        first = f"🏆 {winner_names(final)}, {time_text(winner.score)} ({len(final):,} ranked)"
+        first = f"🏆 {winner_names(first_at_deadline(board))}, {time_text(winner.score)} ({len(final):,} ranked)"
         line = _board_line(board, first, winner.score)
     if leader is None or leader == winner:
         return line

@@ -11,6 +11,7 @@ from bot.core.requests import Profile, Progress
 from bot.core.results import Results
 from bot.core.snapshot import Snapshot
 from bot.core.text import clip, counted, display_name, one_line, plain
+from bot.core.winners import first_at_deadline
 from bot.features.submissions.reply import Submissions
 from bot.render.blocks import table
 from bot.render.coverage import has_only_counting
@@ -104,7 +105,7 @@ def _podiums(entries: Sequence[_Entry]) -> str:
 def _first_places(entries: Sequence[_Entry]) -> Iterator[str]:
     """Where the table's first place is not the win that it looks like, and then the wins."""
     for each in entries:
-        if each.has_moved and _rank(each.place) == "1" and (winners := winner_names(each.board.ranking_at_deadline)):
+        if each.has_moved and _rank(each.place) == "1" and (winners := winner_names(first_at_deadline(each.board))):
             yield f"First on {board_name(each.board)} with a late entry: {winners} won at the deadline."
     for each in entries:
         if each.is_decided and _rank(each.medal_place) == "1":

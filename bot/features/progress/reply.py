@@ -14,6 +14,7 @@ from bot.core.requests import Compare, Progress, ShowSubmission
 from bot.core.rows import Mask, Rows
 from bot.core.speed_of_light import overall_limit
 from bot.core.text import counted, display_name, distinct_names, plain
+from bot.core.winners import deadline_place, first_at_deadline
 from bot.render.blocks import table
 from bot.render.charts.specs import Series, Timeline, coarse, fallback_name, legend_key, packed_moments, packed_points
 from bot.render.coverage import has_only_counting, no_failures_line
@@ -53,8 +54,8 @@ def progress(
     shows_leader = (leader := board.ranking().leader) is not None and leader.person in people
     blocks = [
         f"### {plain(display_name(person))} · {board_name(board)}",
-        _standing(board, person, bests, place_at_deadline(board, person) if is_decided else ""),
-        winner_line(board) if is_decided and shows_leader else "",
+        _standing(board, person, bests, place_at_deadline(deadline_place(board, person)) if is_decided else ""),
+        winner_line(first_at_deadline(board)) if is_decided and shows_leader else "",
         _tally(board, board.attempt_rows(person), records_failures=records_failures),
         _change_since(board, person, since) if since else "",
         _bests_table(board, steps, Unit.fitting(bests["score"][-1])) if steps else "",

@@ -11,6 +11,7 @@ from bot.core.requests import Records, ShowSubmission
 from bot.core.results import Results
 from bot.core.speed_of_light import overall_limit
 from bot.core.text import bold_name, counted, display_name, distinct_names
+from bot.core.winners import first_at_deadline
 from bot.render.blocks import table
 from bot.render.charts.specs import MOST_SERIES, Series, Timeline, coarse, fallback_name, legend_key, points
 from bot.render.numbers import Unit, gain, long_duration, short_duration, time_text
@@ -41,7 +42,7 @@ def records(request: Records, board: Board, results: Results, now: datetime) -> 
         heading,
         f"{counted(len(history), 'record')} by {counted(people, 'person', 'people')} · "
         f"now **{time_text(history[-1].score)}** by {bold_name(history[-1].person)}",
-        winner_line(board) if is_decided(results, now) else "",
+        winner_line(first_at_deadline(board)) if is_decided(results, now) else "",
         "" if board.problem.is_loading else _longest(holders, to_deadline=end == board.problem.deadline),
         _table(board, shown, Unit.fitting(history[-1].score)),
         small(

@@ -1,6 +1,7 @@
 """What the chart of /shapes shows."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from bot.render.charts.specs import Chart
 
@@ -25,7 +26,4 @@ class ShapeGaps(Chart):
     own_fallback: str  # for when no installed font can draw the name
     rows: tuple[GapRow, ...]
 
-    def draw(self) -> bytes:
-        from bot.features.shapes import drawing as shape_dots
-
-        return shape_dots.draw(self)
+    drawn_by: ClassVar[str] = "bot.features.shapes.drawing:draw"

@@ -9,6 +9,7 @@ from bot.core.model import Person, Place
 from bot.core.requests import Compare, Request, ShowSubmission
 from bot.core.speed_of_light import overall_limit
 from bot.core.text import bold_name, display_name, plain
+from bot.core.winners import deadline_place, first_at_deadline, late_leaders
 from bot.features.shapes.bests import ShapeBest, ShapeBests
 from bot.features.shapes.chart import GapRow, ShapeGaps
 from bot.render.numbers import Unit, gap, time_text, times
@@ -56,7 +57,7 @@ def shape_bests(
     blocks = [
         f"### {board_name(board)} · by shape",
         _standing(board, subject, is_decided=is_decided) or limit_phrase(board.problem, board.gpu),
-        winner_line(board) if is_decided and board.has_late_leader else "",
+        winner_line(first_at_deadline(board)) if is_decided and late_leaders(board) else "",
         remark,
     ]
     chart = None
@@ -103,7 +104,7 @@ def _standing(board: Board, subject: Subject | None, *, is_decided: bool) -> str
         return f"{who} not ranked on this board."
     score = subject.place.attempt.score
     multiple = limit_phrase(board.problem, board.gpu, score)
-    then = place_at_deadline(board, subject.person) if is_decided else ""
+    then = place_at_deadline(deadline_place(board, subject.person)) if is_decided else ""
     return (
         f"{who} **#{subject.place.rank}** with {time_text(score)}{then and f' ({then})'}{multiple and ', '}{multiple}."
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from bot.core.board import Board
 from bot.core.kernel_requests import Search, Techniques
@@ -32,10 +33,7 @@ class TechniqueGrid(Chart):
     toolchain_count: int  # the first columns
     rows: tuple[GridRow, ...]
 
-    def draw(self) -> bytes:
-        from bot.features.techniques import drawing as technique_grid
-
-        return technique_grid.draw(self)
+    drawn_by: ClassVar[str] = "bot.features.techniques.drawing:draw"
 
 
 def techniques(board: Board, boards: Sequence[Board], census: Census) -> Reply:

@@ -11,6 +11,7 @@ from bot.core.board import Board, Ranking
 from bot.core.model import Person, Place, from_micros, to_micros
 from bot.core.requests import ShowSubmission, Top
 from bot.core.text import bold_name, counted
+from bot.core.winners import deadline_place, first_at_deadline
 from bot.render.numbers import Unit, needed_speed_up, stamp
 from bot.render.phrases import LATE_KEY, attempt_caption, board_name, deadline_text
 from bot.render.ranking_table import ranking_table as ranking_table
@@ -62,7 +63,7 @@ class _Listing:
         self._tables: dict[Person | None, str] = {}  # by whose row is marked
 
         is_early = view.at and board.problem.deadline and view.at < board.problem.deadline
-        self.winner = winner_line(board) if is_decided and not is_early else ""
+        self.winner = winner_line(first_at_deadline(board)) if is_decided and not is_early else ""
         self.small_print = _small_print(board, view, self._places)
         self.controls: Sequence[Menu | Sequence[Button]] = (
             page.buttons(lambda number: replace(request, page=number)),
@@ -115,7 +116,9 @@ def top(
         blocks.append(listing.table(board, leader.score, around or me))
         ranked_me = me if me and view.people.position_of(me) is not None else None
         for person in dict.fromkeys(filter(None, (around, ranked_me))):
-            final = place_at_deadline(board, person) if is_decided and not view.at and group is None else ""
+            final = (
+                place_at_deadline(deadline_place(board, person)) if is_decided and not view.at and group is None else ""
+            )
             blocks.append(_standing(request, view, person, final, is_me=person == me))
         if earlier and (followed := ranked_me or around):
             blocks.append(_passed(view.people, earlier.people, followed, is_me=followed == me))

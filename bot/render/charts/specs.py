@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import blake2b
+from pkgutil import resolve_name
 from typing import ClassVar, TypeAlias
 
 import numpy as np
@@ -68,9 +69,13 @@ class Chart:
     alt: str
     credit: str
 
+    # The function that draws it, as `module:name`. Named and not imported, so that only the worker loads matplotlib.
+    drawn_by: ClassVar[str]
+
     def draw(self) -> bytes:
-        """A PNG. Each kind imports its drawing code only here, so that only the worker loads matplotlib."""
-        raise NotImplementedError
+        """A PNG."""
+        picture: bytes = resolve_name(self.drawn_by)(self)
+        return picture
 
 
 @dataclass(frozen=True)
@@ -103,12 +108,7 @@ class Timeline(Chart):
     now: datetime | None = None  # nothing is drawn past it
     speed_of_light: float | None = None
 
-    drawn_by: ClassVar[str] = "bot.render.charts.timeline:draw"  # for `Worker.run`
-
-    def draw(self) -> bytes:
-        from bot.render.charts import timeline
-
-        return timeline.draw(self)
+    drawn_by: ClassVar[str] = "bot.render.charts.timeline:draw"
 
 
 @dataclass(frozen=True)
@@ -125,8 +125,3 @@ class SpeedUps(Chart):
     bars: tuple[Bar, ...]
 
     drawn_by: ClassVar[str] = "bot.features.compare.drawing:draw"
-
-    def draw(self) -> bytes:
-        from bot.features.compare import drawing as speed_ups
-
-        return speed_ups.draw(self)

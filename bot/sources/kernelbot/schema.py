@@ -1,6 +1,7 @@
 """Whether a database has what the queries need, and whether the role can do more than it should."""
 
 from bot.core.errors import SetupError
+from bot.core.text import some_of
 from bot.db.cluster import OLDEST_SERVER
 from bot.sources.kernelbot.source import Source
 
@@ -59,5 +60,4 @@ async def check_schema(source: Source) -> list[str]:
 
 
 def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - 3} more" if len(names) > 3 else ""
-    return ", ".join(names[:3]) + more
+    return some_of(names, 3, before_last=", ")

@@ -23,7 +23,7 @@ class ImportedCode(Source):
         return {row["id"]: row["revision"] for row in await self.ask("imported_problems")}
 
     async def ask(self, name: str, *args: object) -> list[Record]:
-        async with self._transaction(SECONDS) as connection:
+        async with self._for_mirror.transaction(self._begin, SECONDS, patient=True) as connection:
             return await connection.fetch(query(name), *args)
 
     async def _narrowed(self, code_ids: Sequence[int]) -> tuple[list[int], list[int]]:

@@ -1,0 +1,50 @@
+"""From a request to its reply, the same for a command, a button and a script.
+
+A feature looks up a value that holds only what the visit's audience may see, and makes its reply from that alone.
+"""
+
+import pkgutil
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import singledispatch
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TypeAlias, TypeVar
+
+from bot.core.requests import Request
+from bot.render.reply import Reply
+from bot.services.visit import Visit
+
+R = TypeVar("R", bound=Request)
+V = TypeVar("V")
+LookUp: TypeAlias = Callable[[R, Visit], Awaitable[V]]
+
+look_ups: dict[type[Request], Callable[..., Awaitable[object]]] = {}
+
+
+@singledispatch
+async def answer(request: Request, visit: Visit) -> Reply:
+    """The reply to any request."""
+    raise NotImplementedError(type(request).__name__)
+
+
+def answers(kind: type[R], reply: Callable[[V], Reply]) -> Callable[[LookUp[R, V]], LookUp[R, V]]:
+    """Marks the function that looks up the value for this kind of request. `reply` words that value."""
+
+    def register(look_up: LookUp[R, V]) -> LookUp[R, V]:
+        async def answered(request: R, visit: Visit) -> Reply:
+            value = await look_up(request, visit)
+            return replace(reply(value), value=value)
+
+        answer.register(kind, answered)
+        look_ups[kind] = look_up
+        return look_up
+
+    return register
+
+
+def load_features() -> None:
+    """Imports the `answers` module of every feature that has one."""
+    for feature in pkgutil.iter_modules(import_module("bot.features").__path__, "bot.features."):
+        if find_spec(f"{feature.name}.answers"):
+            import_module(f"{feature.name}.answers")
