@@ -10,16 +10,20 @@ from discord.ext import commands
 from bot.core.errors import Busy, Mistake, SetupError, Unavailable
 from bot.core.groups import Member
 from bot.core.people import fold, matching
+from bot.core.requests import GroupList
 from bot.core.text import bold_name, display_name
 from bot.features.groups import reply as groups
-from bot.features.groups.reply import GroupList
 from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS, Reply, label
-from bot.services.groups import PersonLine, group_of, person_in, storable
+from bot.services.answers import answer
+from bot.services.groups import group_of, storable
+from bot.services.typed import read_person
+from bot.services.visit import Visit
 from cogs.support.client import KernelRank
+from cogs.support.lines import PersonLine
 from cogs.support.options import PRIVATE, USER, TextOption
 from cogs.support.respond import respond
 from cogs.support.servers import check_bot_is_member, check_manages
-from cogs.support.visit import Interaction, Visit, answer
+from cogs.support.visit import DiscordVisit, Interaction
 
 _SUGGESTING_SECONDS = 2  # Discord allows three
 
@@ -30,7 +34,7 @@ class _Member(TextOption):
         if snapshot := interaction.client.services.feed.current:
             with suppress(Mistake, Busy, Unavailable, SetupError, TimeoutError):
                 async with asyncio.timeout(_SUGGESTING_SECONDS):
-                    members = await (await group_of(Visit(interaction, snapshot, private=True))).members()
+                    members = await (await group_of(DiscordVisit(interaction, snapshot, private=True))).members()
                 people = list(dict.fromkeys(member.person(snapshot.people) for member in members))
                 names = [fold(display_name(person)) for person in people]
                 typed = str(value).strip()
@@ -82,7 +86,7 @@ class Groups(commands.Cog):
             group = await group_of(visit)
             check_manages(interaction, "`/group join` puts you in the group yourself.")
             check_bot_is_member(interaction)
-            person = storable(person_in(visit, user))
+            person = storable(read_person(visit, user))
             if not await group.add(Member(person.id, None, visit.now)):
                 raise Mistake(f"{bold_name(person)} is already in this server's group.")
             return groups.added(person)
@@ -99,7 +103,7 @@ class Groups(commands.Cog):
             typed_id = user.strip().removeprefix("<@").removeprefix("!").removesuffix(">")
             gone = await group.remove(lambda member: member.has_id(typed_id))
             if not gone:
-                person = person_in(visit, user)
+                person = read_person(visit, user)
                 if not (gone := await group.remove(lambda member: member.competitor_id == person.id)):
                     raise Mistake(f"{bold_name(person)} is not in this server's group. `/group list` shows who is.")
             return groups.removed(gone[0].person(visit.snapshot.people))

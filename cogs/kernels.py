@@ -8,16 +8,16 @@ from discord.ext import commands
 
 from bot.core.diff import check_diff_size, unified_diff
 from bot.core.errors import Mistake
-from bot.core.kernel_requests import ShowCodeOf, ShowLine, Story
 from bot.core.model import LARGEST_ID, NO_CODE, Code, Submission, short_key
-from bot.core.requests import Compare, ShowCode, ShowSubmission
-from bot.features.code.code_reply import code_file, no_such_code, submissions_of, why_withheld, withheld_code
+from bot.core.requests import Compare, ShowCode, ShowCodeOf, ShowLine, ShowSubmission, Story
+from bot.features.code.code_reply import code_file, no_such_code, submissions_of, withheld_code
 from bot.features.code.submission_reply import submission_reply, why_not
 from bot.features.compare.reply import CodeChange, Compared, compare_reply, shared_gpus
 from bot.features.compare.story_reply import biggest_gains, story
 from bot.kernels import Analysis, Changes, what_changed
-from bot.render.missing import ShapeTimes
+from bot.render.missing import ShapeTimes, why_withheld
 from bot.render.reply import Reply
+from bot.services.answers import answer
 from bot.services.picks import pick_one, pick_two
 from bot.services.reading import (
     analysis_of,
@@ -29,11 +29,12 @@ from bot.services.reading import (
     read_code,
     shape_times,
 )
+from bot.services.visit import GONE, Visit
 from cogs.support.client import KernelRank
 from cogs.support.options import PRIVATE
 from cogs.support.respond import respond
 from cogs.support.submission_options import SUBMISSION, SubmissionOption, SubmissionsOption
-from cogs.support.visit import GONE, Interaction, Visit, answer
+from cogs.support.visit import Interaction
 
 
 class Kernels(commands.Cog):
@@ -111,7 +112,7 @@ async def _code_reply(visit: Visit, code: Code, *, line: int = 0, was_typed: boo
         *(code, code.content, visit.snapshot, visit.now, await _analysis_if_any(visit, code)),
         line=line,
         was_typed=was_typed,
-        upload_limit=visit.interaction.filesize_limit,
+        upload_limit=visit.caller.upload_limit,
     )
 
 
@@ -140,7 +141,7 @@ async def _compare(request: Compare, visit: Visit) -> Reply:
         sides = list(map(Compared, (first, second), attempts, await shape_times(visit, attempts), reasons))
         board = results.board_on(attempts[0].gpu)
     code = await _code_change(visit, first, second)
-    return compare_reply(request, sides[0], sides[1], code, board, visit.interaction.filesize_limit)
+    return compare_reply(request, sides[0], sides[1], code, board, visit.caller.upload_limit)
 
 
 @answer.register

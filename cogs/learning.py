@@ -9,8 +9,8 @@ from discord.ext import commands
 from bot.core.board import Board
 from bot.core.catalog import find_board
 from bot.core.errors import Mistake
-from bot.core.kernel_requests import EVERY_PROBLEM, Explain, Search, Techniques
 from bot.core.people import fold, matching
+from bot.core.requests import EVERY_PROBLEM, Explain, Search, Techniques
 from bot.core.results import Results
 from bot.core.text import one_line, plain
 from bot.features.code.explain_reply import explanation, set_apart
@@ -21,15 +21,18 @@ from bot.kernels import Reading
 from bot.render.missing import lacks_code, source_lacks
 from bot.render.numbers import stamp
 from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS, Reply
+from bot.services.answers import answer
 from bot.services.index.findings import TAGS, Query, Sort
 from bot.services.picks import pick_one
 from bot.services.reading import analysis_of, as_mistake, attempt_on, code_of, contents
+from bot.services.typed import read_board
+from bot.services.visit import GONE, Visit
 from cogs.support.client import KernelRank
-from cogs.support.lines import BoardLine, line_command, read_board
+from cogs.support.lines import BoardLine, line_command
 from cogs.support.options import GPU, PRIVATE, PROBLEM_AND_GPU, GpuOption, ProblemOption, Suggestion, TextOption
 from cogs.support.respond import respond
 from cogs.support.submission_options import SUBMISSION, SubmissionOption
-from cogs.support.visit import GONE, Interaction, Visit, answer
+from cogs.support.visit import Interaction
 
 _EXAMPLES = (
     *("tcgen05.mma", "cute::gemm", "cp.async.bulk", "ld.global", "mbarrier", "__shfl_xor_sync", "__launch_bounds__"),

@@ -6,14 +6,16 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.core.errors import Mistake, SetupError, Unavailable
+from bot.core.requests import AskToDeleteMyData, DeleteMyData, ShowMyData
 from bot.features.privacy import reply
 from bot.features.privacy.store import delete_personal_data, read_personal_data
-from bot.features.privacy.value import AskToDeleteMyData, DeleteMyData, ShowMyData
 from bot.render.contact import with_contact
 from bot.render.reply import Reply
+from bot.services.answers import answer
+from bot.services.visit import Visit
 from cogs.support.client import KernelRank
 from cogs.support.respond import respond
-from cogs.support.visit import Interaction, Visit, answer
+from cogs.support.visit import DiscordVisit, Interaction
 
 _NOT_YOURS = "That button was not meant for you, so nothing was done. `/privacy` shows your own data."
 
@@ -27,6 +29,7 @@ class Privacy(commands.Cog):
 @answer.register
 async def _show(_request: ShowMyData, visit: Visit) -> Reply:
     def server_name(guild_id: int) -> str | None:
+        assert isinstance(visit, DiscordVisit)
         guild = visit.interaction.client.get_guild(guild_id)
         return guild.name if guild else None
 

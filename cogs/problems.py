@@ -15,11 +15,14 @@ from bot.features.help.reply import help_page
 from bot.features.problems.reply import about, description_file, problem_list, starter_file, stats
 from bot.render.contact import with_contact
 from bot.render.reply import Reply
+from bot.services.answers import answer
+from bot.services.typed import read_problem
+from bot.services.visit import GONE, Visit
 from cogs.support.client import KernelRank
-from cogs.support.lines import ProblemLine, read_problem
+from cogs.support.lines import ProblemLine
 from cogs.support.options import PRIVATE, PROBLEM
 from cogs.support.respond import respond
-from cogs.support.visit import GONE, Interaction, Visit, answer
+from cogs.support.visit import Interaction
 
 
 class ProblemCommands(commands.Cog):

@@ -21,13 +21,16 @@ from bot.features.records.reply import records
 from bot.features.top.reply import top
 from bot.render.phrases import board_name
 from bot.render.reply import Reply
-from bot.services.groups import GROUP, group_members
+from bot.services.answers import answer
+from bot.services.groups import group_members
+from bot.services.typed import read_board, user_and_problem
+from bot.services.visit import Visit
 from cogs.standings import show_standings
 from cogs.support.client import KernelRank
-from cogs.support.lines import ME, BoardLine, Line, line_command, read_board
-from cogs.support.option_order import user_and_problem
+from cogs.support.lines import ME, BoardLine, Line, line_command
 from cogs.support.options import (
     GPU,
+    GROUP,
     PRIVATE,
     PROBLEM_AND_GPU,
     USER,
@@ -39,7 +42,7 @@ from cogs.support.options import (
     UsersOption,
 )
 from cogs.support.respond import respond
-from cogs.support.visit import Interaction, Visit, answer
+from cogs.support.visit import Interaction
 
 _TOP = Wants((Kind.PROBLEM, Kind.COMPETITION, Kind.GPU, Kind.PERSON))
 _PROGRESS = Wants((Kind.PERSON, Kind.PROBLEM, Kind.GPU, Kind.VS), most=1 + MOST_RIVALS)

@@ -9,17 +9,21 @@ from discord.ext import commands
 from bot.core.errors import Mistake
 from bot.core.history import is_decided
 from bot.core.model import Person
+from bot.core.requests import ShowShapes
 from bot.core.words.terms import Wants
 from bot.core.words.vocabulary import Kind
 from bot.features.shapes.bests import ShapeBests
-from bot.features.shapes.reply import ShowShapes, Subject, shape_bests
+from bot.features.shapes.reply import Subject, shape_bests
 from bot.render.reply import Reply
+from bot.services.answers import answer
 from bot.services.limits import Cooldown
+from bot.services.typed import names_person
+from bot.services.visit import Visit
 from cogs.support.client import KernelRank
 from cogs.support.lines import Line
-from cogs.support.options import PRIVATE, GpuOption, UserOption, names_person
+from cogs.support.options import PRIVATE, GpuOption, UserOption
 from cogs.support.respond import respond
-from cogs.support.visit import Interaction, Visit, answer
+from cogs.support.visit import Interaction
 
 # Each is a row that the database must unpack, while it also judges a competition.
 MOST_COMPARED = 100

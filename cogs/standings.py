@@ -14,26 +14,28 @@ from bot.core.errors import Mistake
 from bot.core.model import EPOCH, Problem, from_micros, short_key, to_micros
 from bot.core.moments import parse_moment
 from bot.core.people import matching
+from bot.core.requests import Standings
 from bot.core.standings import find_counted_board, overall_standings
 from bot.core.text import plain
 from bot.core.words.misreadings import NotUnderstood
 from bot.core.words.terms import Wants, Words
 from bot.core.words.vocabulary import Kind
-from bot.features.standings.reply import Standings, standings
+from bot.features.standings.reply import standings
 from bot.render.reply import MOST_OPTIONS, Reply
-from bot.services.groups import GROUP, group_members
-from cogs.submissions import LatestSubmissions
+from bot.services.answers import answer
+from bot.services.groups import group_members
+from bot.services.visit import GONE, Visit
 from cogs.support.client import KernelRank
 from cogs.support.lines import Line
-from cogs.support.options import PRIVATE, MomentOption, Suggestion, UserOption
+from cogs.support.options import GROUP, PRIVATE, MomentOption, Suggestion, UserOption
 from cogs.support.respond import respond
-from cogs.support.visit import GONE, Interaction, Visit, answer
+from cogs.support.visit import DiscordVisit, Interaction
 
 _STANDINGS = Wants((Kind.COMPETITION, Kind.PERSON))
 
 
 class _CompetitionLine(Line):
-    def offers(self, visit: Visit, kind: Kind, typed: str, rest: Words) -> Iterator[Suggestion]:
+    def offers(self, visit: DiscordVisit, kind: Kind, typed: str, rest: Words) -> Iterator[Suggestion]:
         if kind is not Kind.COMPETITION:
             yield from super().offers(visit, kind, typed, rest)
             return
@@ -41,7 +43,7 @@ class _CompetitionLine(Line):
             is_running = any(board.problem.takes_entries(visit.now) for board in _boards(visit, each))
             yield f"{each.name} · running" if is_running else each.name, each.alias
 
-    def value_of(self, visit: Visit, typed: str) -> str:
+    def value_of(self, visit: DiscordVisit, typed: str) -> str:
         return _find(visit, typed).alias
 
 
@@ -162,4 +164,3 @@ def _advice(competitions: Sequence[Competition]) -> str:
 
 async def setup(bot: KernelRank) -> None:
     await bot.add_cog(OverallStandings())
-    await bot.add_cog(LatestSubmissions())

@@ -9,20 +9,24 @@ from discord.ext import commands
 
 from bot.core.errors import Mistake
 from bot.core.history import is_decided
+from bot.core.requests import Submissions
 from bot.core.text import bold_name
+from bot.core.winners import first_at_deadline, late_leaders
 from bot.core.words.terms import Wants
 from bot.core.words.vocabulary import Kind
-from bot.core.winners import first_at_deadline, late_leaders
 from bot.features.submissions.latest import Outcome, latest_outcomes
-from bot.features.submissions.reply import PAGE_SIZE, Submissions, submissions
+from bot.features.submissions.reply import PAGE_SIZE, submissions
 from bot.render.phrases import board_name, problem_name
 from bot.render.reply import Page, Reply
 from bot.render.winners import winner_line
+from bot.services.answers import answer
+from bot.services.typed import user_and_problem
+from bot.services.visit import Visit
+from cogs.support.client import KernelRank
 from cogs.support.lines import ME, Line, line_command
-from cogs.support.option_order import user_and_problem
 from cogs.support.options import PRIVATE, ProblemOption
 from cogs.support.respond import respond
-from cogs.support.visit import Interaction, Visit, answer
+from cogs.support.visit import Interaction
 
 _SUBMISSIONS = Wants((Kind.PERSON, Kind.PROBLEM))
 SubmissionsLine = Annotated[str, Line(_SUBMISSIONS, default=ME)]
@@ -79,3 +83,7 @@ def _winners(visit: Visit, outcomes: Sequence[Outcome]) -> Iterator[str]:
             is_first = outcome.ranks.get(board.gpu) == 1 and is_decided(results, visit.now)
             if is_first and outcome.submission.person in late_leaders(board):
                 yield f"{board_name(board)}: {winner_line(first_at_deadline(board))}"
+
+
+async def setup(bot: KernelRank) -> None:
+    await bot.add_cog(LatestSubmissions())

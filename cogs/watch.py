@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from discord import app_commands
@@ -16,13 +15,15 @@ from bot.core.words.terms import Wants
 from bot.core.words.vocabulary import Kind
 from bot.features.watch import reply as watching
 from bot.render.reply import Reply
-from bot.services.groups import GROUP, PersonLine, group_of, person_in, storable
+from bot.services.groups import group_of, storable
+from bot.services.typed import read_person
+from bot.services.visit import Visit
 from cogs.support.client import KernelRank
-from cogs.support.lines import Line, line_command
-from cogs.support.options import PRIVATE
+from cogs.support.lines import Line, PersonLine, line_command
+from cogs.support.options import GROUP, PRIVATE
 from cogs.support.respond import respond
 from cogs.support.servers import check_can_post, check_manages
-from cogs.support.visit import Interaction, Visit
+from cogs.support.visit import Interaction
 
 _PRIVATE_BY_DEFAULT = f"{PRIVATE} (the default here)"
 _TOP, _TOP_OF_DIGEST_OR_GROUP = 3, 10
@@ -140,7 +141,7 @@ class Watch(commands.Cog):
     @app_commands.describe(user="Your name on the boards", private=_PRIVATE_BY_DEFAULT)
     async def link(self, interaction: Interaction, user: PersonLine, private: bool = True) -> None:
         async def work(visit: Visit) -> Reply:
-            store, person = await visit.services.state.require(), storable(person_in(visit, user))
+            store, person = await visit.services.state.require(), storable(read_person(visit, user))
             await store.link(visit.user_id, person.id)
             return watching.linked(person)
 
@@ -172,7 +173,8 @@ def _problem_in(visit: Visit, line: str) -> Problem | None:
 
 
 async def _loaded(visit: Visit) -> Visit:
-    return replace(visit, snapshot=await visit.services.feed.snapshot())
+    await visit.wait_for_results()
+    return visit
 
 
 def _all_frozen(problems: Sequence[Problem]) -> bool:

@@ -11,7 +11,8 @@ import sql
 from bot.cli import run as serve
 from bot.config import Settings
 from bot.runtime.logs import is_noise
-from bot.services.hub import running
+from bot.runtime.loop import running
+from bot.services.charts import Charts
 from cogs.support.client import KernelRank
 from tests.helpers import until
 from tests.loopback_discord import TOKEN, LoopbackDiscord
@@ -103,6 +104,10 @@ class Chat(LoopbackDiscord):
         await until(lambda: self.client.services.feed.mirror.complete_to > now)
 
 
+async def _stay_cold(_charts):
+    """Most tests draw nothing, and loading matplotlib would be most of their cost."""
+
+
 @pytest.fixture
 async def chat(world, state, tmp_path, monkeypatch, caplog):
     options = {"database_url": world.reader_url, "state_url": state.url, "poll_seconds": POLL, "index_code": False}
@@ -112,6 +117,7 @@ async def chat(world, state, tmp_path, monkeypatch, caplog):
             chat.client = KernelRank(*arguments)
             return chat.client
 
+        monkeypatch.setattr(Charts, "warm_up", _stay_cold)
         monkeypatch.setattr(serve, "KernelRank", make_client)
         monkeypatch.setattr(discord.http.Route, "BASE", f"http://{chat.host}/api/v10")
         monkeypatch.setattr(discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(f"ws://{chat.host}/gateway"))

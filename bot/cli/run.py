@@ -14,9 +14,11 @@ from bot.cli.health import health_endpoint
 from bot.config import Settings
 from bot.core.errors import SetupError
 from bot.features.watch.announcer import Announcer
+from bot.runtime.logs import Outage
+from bot.runtime.loop import Loop, running
 from bot.runtime.memory import release_large_blocks, trim
 from bot.runtime.retry import retrying
-from bot.services.hub import open_services, running
+from bot.services.hub import open_services
 from cogs.support.client import KernelRank
 from cogs.support.removals import Removals
 
@@ -67,9 +69,10 @@ def _allow_open_files() -> int:
 
 
 async def _keep_small() -> None:
-    while True:
-        await asyncio.sleep(_TRIM_SECONDS)
+    async def give_back() -> None:
         trim()
+
+    await Loop(give_back, Outage(log, "Memory is not being given back. %s"), pause=_TRIM_SECONDS).run()
 
 
 async def _connect(bot: KernelRank) -> None:

@@ -1,4 +1,7 @@
-"""What the commands about rankings, problems and submissions ask for. bot/core/request_ids.py has the rules."""
+"""What each command and control asks for. They stand together since features link to each other.
+
+bot/core/request_ids.py has the rules for changing one.
+"""
 
 from dataclasses import dataclass
 
@@ -77,3 +80,100 @@ class Compare(Request):
     second_id: int
     gpu: str = ""
     climb: bool = False  # one step among the author's personal bests, with buttons to the others
+
+
+EVERY_PROBLEM = -1
+
+
+@dataclass(frozen=True)
+class ShowLine(Request):
+    """A code file, opened at a kernel or at a match."""
+
+    code_id: int
+    line: int
+
+
+@dataclass(frozen=True)
+class Explain(Request):
+    submission_id: int
+    gpu: str = ""
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class Story(Request):
+    """The biggest gains of one person's climb."""
+
+    problem_id: int
+    gpu: str
+    person: str
+
+
+@dataclass(frozen=True)
+class Techniques(Request):
+    problem_id: int
+    gpu: str
+
+
+@dataclass(frozen=True)
+class Search(Request):
+    query: str = ""
+    problem_id: int = EVERY_PROBLEM
+    gpu: str = ""  # every GPU
+    within: float = 0  # times the best of its board; 0 is any time
+    sort: str = "fastest"
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class ShowCodeOf(Request):
+    """For a submission whose code id is not to be given away."""
+
+    submission_id: int
+
+
+@dataclass(frozen=True)
+class Standings(Request):
+    competition: str  # the `short_key` of its alias
+    at: int = 0  # microseconds since 1970; 0 is each deadline, or now
+    around: str = ""
+    group: bool = False
+    page: int = 0  # 0 is the page with `around`, or else the first
+    first_board: int = 0  # where there are more than fit across a phone
+
+
+@dataclass(frozen=True)
+class ShowShapes(Request):
+    problem_id: int
+    gpu: str
+    person: str = ""  # by default, whoever asks
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class Submissions(Request):
+    person: str
+    problem_id: int = 0  # 0 is all of them
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class GroupList(Request):
+    page: int = 1
+
+
+@dataclass(frozen=True)
+class ShowMyData(Request):
+    needs_results = False
+
+
+@dataclass(frozen=True)
+class AskToDeleteMyData(Request):
+    needs_results = False
+
+
+@dataclass(frozen=True)
+class DeleteMyData(Request):
+    needs_results = False
+
+    confirmed_by: int  # who was asked. The press counts only if it is theirs

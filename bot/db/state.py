@@ -12,10 +12,19 @@ import sql
 from bot.core.errors import Mistake, SetupError
 from bot.core.following import MOST_SUBSCRIPTIONS, Bookmark, Digest, Phase, Subscription
 from bot.db.pool import Connection, Pool
+from bot.db.versions import StoredSchema
 
 SETTING = "KERNELRANK_STATE_URL"
 MIGRATIONS = sql.names_in("state/migrations")
 _SECONDS = 10
+_FORMAT = StoredSchema(
+    "The state database",
+    "kernelrank.migration",
+    [
+        f"{sql.load(name)}\nINSERT INTO kernelrank.migration (version) VALUES ({version});"
+        for version, name in enumerate(MIGRATIONS, 1)
+    ],
+)
 
 
 def query(name: str) -> str:
@@ -32,13 +41,7 @@ async def check_state(connection: Connection) -> int:
     contents = await connection.fetchrow(sql.query("db/contents"))
     if contents and contents["has_leaderboard"] and not contents["is_import"]:
         raise SetupError(f"{SETTING} names a KernelBot database, which the bot never writes to. Name another.")
-    version: int = await connection.fetchval(query("version")) if await connection.fetchval(query("exists")) else 0
-    if version > len(MIGRATIONS):
-        raise SetupError(
-            f"The state database is at version {version}, and this kernelrank knows only {len(MIGRATIONS)}. "
-            "Upgrade kernelrank."
-        )
-    return version
+    return await _FORMAT.version(connection)
 
 
 class State:
@@ -72,10 +75,7 @@ class State:
             if await check_state(connection) == len(MIGRATIONS):
                 return
             await connection.execute(query("prepare"))
-            done = await check_state(connection)
-            for version, name in enumerate(MIGRATIONS[done:], done + 1):
-                await connection.execute(sql.load(name))
-                await connection.execute(query("record_migration"), version)
+            await _FORMAT.upgrade(connection)
 
     async def refresh_links(self) -> None:
         changes = self._link_changes

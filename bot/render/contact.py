@@ -1,13 +1,22 @@
 """How to reach the bot's host, and where their privacy policy is."""
 
 import re
+from typing import Protocol
 from urllib.parse import quote
 
-from bot.config import Settings
 from bot.core.text import one_line
 from bot.render.reply import Reply
 
 _ADDRESS = re.compile(r"https?://\S+")
+
+
+class HostDetails(Protocol):
+    """The part of the settings that says how to reach the host."""
+
+    @property
+    def privacy_url(self) -> str | None: ...
+    @property
+    def contact(self) -> str | None: ...
 
 
 def contact_line(privacy_url: str | None, contact: str | None) -> str:
@@ -24,7 +33,7 @@ def contact_line(privacy_url: str | None, contact: str | None) -> str:
     return " · ".join(parts)
 
 
-def with_contact(reply: Reply, settings: Settings) -> Reply:
+def with_contact(reply: Reply, settings: HostDetails) -> Reply:
     line = contact_line(settings.privacy_url, settings.contact)
     return reply.labelled(line) if line else reply
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.core.competitions import competition_of
-from bot.core.model import NO_CODE, Problem
+from bot.core.model import NO_CODE, Code, Problem
 from bot.core.results import Results
 from bot.core.shapes import Timing
+from bot.render.numbers import stamp
 
 NO_SHAPES = "This data has no per-shape times for it"
 
@@ -38,6 +39,21 @@ def source_lacks(problem: Problem | None, *, shapes: bool = False) -> str:
     if problem is None or (competition and competition.file):
         where += f", or the bot's host can run `kernelrank import{f' {competition.alias}' if competition else ''}`"
     return f"This source gives no {what}: {where}."
+
+
+def why_withheld(code: Code, *, submission_id: int | None = None) -> str:
+    """Asked about as a submission, it does not give the code id away."""
+    if code.opens_at:
+        reason = f"opens after its competition ends, {stamp(code.opens_at)} ({stamp(code.opens_at, 'R')})"
+    else:
+        reason = "is withheld, with no date set for it to open"
+    advice = (
+        "It is yours, so you can see it with `private:True`."
+        if code.is_own
+        else "Only the Discord account that sent it can see it."
+    )
+    subject = f"Code id {code.id}" if submission_id is None else f"The code of submission {submission_id}"
+    return f"{subject} {reason}. {advice}"
 
 
 def over_upload_limit(what: str, size: int, limit: int) -> str:

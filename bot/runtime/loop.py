@@ -24,14 +24,14 @@ class Loop:
         *,
         pause: float,
         longest_back_off: float = LONGEST_BACK_OFF,
-        only_when_woken: bool = False,
+        trigger: asyncio.Event | None = None,
     ) -> None:
-        """`pause` is in seconds, and is also the first back-off."""
+        """`pause` is in seconds, and is also the first back-off. With a `trigger`, each round waits for it."""
         self._work = work
         self._outage = outage
         self._pause = pause
         self._longest_back_off = longest_back_off
-        self._only_when_woken = only_when_woken
+        self._trigger = trigger
         self._woken = asyncio.Event()
         self.has_tried = asyncio.Event()  # set by the first success or failure
 
@@ -42,8 +42,9 @@ class Loop:
     async def run(self) -> None:
         """Ends only when it is cancelled."""
         while True:
-            if self._only_when_woken:
-                await self._woken.wait()
+            if self._trigger:
+                await self._trigger.wait()
+                self._trigger.clear()
             self._woken.clear()
             await retrying(self._pause, self._longest_back_off, report=self._failed)(self._work)
             self._outage.end()

@@ -1,24 +1,11 @@
 """What `group:True` means, for any command."""
 
-from typing import Annotated
-
 from bot.core.errors import Mistake
 from bot.core.groups import competitors
 from bot.core.model import Person
 from bot.core.text import bold_name
-from bot.core.words.terms import Wants
-from bot.core.words.vocabulary import Kind
 from bot.db.groups import Group
-from cogs.support.lines import Line
-from cogs.support.visit import Visit
-
-GROUP = "Only the people of this server's group (see /group)"
-_PERSON = Wants((Kind.PERSON,))
-PersonLine = Annotated[str, Line(_PERSON)]
-
-
-def person_in(visit: Visit, line: str) -> Person:
-    return visit.find_person(visit.read(line, _PERSON).person or line)
+from bot.services.visit import Visit
 
 
 def storable(person: Person) -> Person:
@@ -33,9 +20,9 @@ def storable(person: Person) -> Person:
 
 async def group_of(visit: Visit) -> Group:
     """Always that of the server where the command or control was used, so that none is seen from outside."""
-    if visit.interaction.guild_id is None:
+    if visit.caller.guild_id is None:
         raise Mistake("A group belongs to a server. Use this in the server whose group you mean.")
-    return Group(await visit.services.state.require(), visit.interaction.guild_id)
+    return Group(await visit.services.state.require(), visit.caller.guild_id)
 
 
 async def group_members(visit: Visit) -> frozenset[Person]:

@@ -10,7 +10,7 @@ from bot.core.text import bold_name, counted, plain
 from bot.core.words.terms import Term, Wants, Words
 from bot.core.words.vocabulary import Kind, number_in
 from bot.render.phrases import board_name, problem_name
-from cogs.support.visit import Visit
+from bot.services.visit import Visit
 
 ONE_SUBMISSION = Wants((Kind.ID, Kind.PLACE, Kind.PERSON, Kind.PROBLEM, Kind.GPU))
 TWO_SUBMISSIONS = Wants((*ONE_SUBMISSION.kinds, Kind.VS), most=2)

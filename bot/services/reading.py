@@ -11,12 +11,11 @@ from typing import TypeVar
 
 from bot.core.errors import Busy, Mistake, Unavailable
 from bot.core.model import NO_CODE, Attempt, Code, Submission, short_key
-from bot.features.code.code_reply import why_withheld
 from bot.kernels import Analysis, analyse
 from bot.kernels.analysis import MOST_BYTES
-from bot.render.missing import NO_SHAPES, ShapeTimes, source_lacks
+from bot.render.missing import NO_SHAPES, ShapeTimes, source_lacks, why_withheld
+from bot.services.visit import Visit
 from bot.services.worker import WorkerFailed
-from cogs.support.visit import Visit
 
 log = logging.getLogger(__name__)
 

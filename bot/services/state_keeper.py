@@ -11,8 +11,7 @@ from bot.db.state import State
 from bot.render.contact import with_contact
 from bot.render.reply import notice
 from bot.runtime.logs import Outage
-from bot.runtime.retry import retrying
-from bot.services.feed import LONGEST_BACK_OFF
+from bot.runtime.loop import LONGEST_BACK_OFF, Loop
 
 log = logging.getLogger(__name__)
 
@@ -31,9 +30,9 @@ _DOWN = "The bot's own database, which keeps subscriptions, links and groups, is
 class StateKeeper:
     def __init__(self, settings: Settings, locate_private: Callable[[], Awaitable[str]]) -> None:
         self._settings, self._locate_private = settings, locate_private
-        self._tried = asyncio.Event()
         self._outage = Outage(log, "/watch, /link and /group are off for now. %s")
-        self._refusal = _DOWN
+        pause = min(settings.poll_seconds * _POLLS_PER_REFRESH, LONGEST_BACK_OFF)
+        self._loop = Loop(self._refresh, self._outage, pause=pause)
         self.store: State | None = None
 
     def linked_to(self, discord_id: int) -> str | None:
@@ -43,30 +42,25 @@ class StateKeeper:
         """Waits for the first try at opening the database."""
         with suppress(TimeoutError):
             async with asyncio.timeout(30):
-                await self._tried.wait()
+                await self._loop.has_tried.wait()
 
     async def require(self) -> State:
         await self.ready()
         if self.store is None:
-            raise Mistake(with_contact(notice(self._refusal), self._settings).text)
+            raise Mistake(with_contact(notice(self._refusal()), self._settings).text)
         return self.store
 
     async def run(self) -> None:
-        pause = min(self._settings.poll_seconds * _POLLS_PER_REFRESH, LONGEST_BACK_OFF)
         try:
-            while True:
-                await retrying(pause, LONGEST_BACK_OFF, report=self._failed)(self._refresh)
-                self._outage.end()
-                self._tried.set()
-                await asyncio.sleep(pause)
+            await self._loop.run()
         finally:
             if self.store:
                 await self.store.close()
 
-    def _failed(self, error: Exception) -> None:
-        self._outage.report(error)
-        self._refusal = (_UNUSABLE if self._settings.state_url else _OFF) if isinstance(error, SetupError) else _DOWN
-        self._tried.set()
+    def _refusal(self) -> str:
+        if not isinstance(self._outage.error, SetupError):
+            return _DOWN
+        return _UNUSABLE if self._settings.state_url else _OFF
 
     async def _refresh(self) -> None:
         if self.store is None:

@@ -1,6 +1,7 @@
 """The Discord client."""
 
 import asyncio
+import pkgutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,10 +10,11 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
+import cogs
+from bot.services.answers import load_features
 from bot.services.hub import Services
 from cogs.support.server_list import ServerList
 
-COGS = ("rankings", "kernels", "learning", "problems", "standings", "shapes", "watch", "groups", "privacy", "controls")
 TO_POST = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
 )
@@ -40,10 +42,12 @@ class KernelRank(commands.AutoShardedBot):
         self._in_flight: set[asyncio.Future[None]] = set()
 
     async def setup_hook(self) -> None:
-        for name in COGS:
+        load_features()
+        modules = pkgutil.iter_modules(cogs.__path__, "cogs.")
+        for name in [*(module.name for module in modules if not module.ispkg), "cogs.support.controls"]:
             # A login that is tried again runs this again.
-            if f"cogs.{name}" not in self.extensions:
-                await self.load_extension(f"cogs.{name}")
+            if name not in self.extensions:
+                await self.load_extension(name)
 
     async def on_socket_raw_receive(self, message: str) -> None:
         self.servers.note(message)

@@ -9,10 +9,12 @@ from discord.ext import commands
 from bot.core.errors import Mistake
 from bot.core.requests import decode
 from bot.render.reply import Reply
+from bot.services.answers import answer
+from bot.services.visit import Visit
 from cogs.support.client import KernelRank
 from cogs.support.delivery import SHOW
 from cogs.support.respond import respond
-from cogs.support.visit import Interaction, Visit, answer
+from cogs.support.visit import Interaction
 
 
 class Controls(commands.Cog):

@@ -7,18 +7,17 @@ from typing import Annotated, Any
 
 from discord import app_commands
 
-from bot.core.board import Board
 from bot.core.catalog import listed, problems_called, suggest_gpus
 from bot.core.errors import Mistake
 from bot.core.people import fold
-from bot.core.results import Results
 from bot.core.text import display_name
 from bot.core.words.reader import readings
 from bot.core.words.terms import Wants, Words
 from bot.core.words.vocabulary import DOT, Kind
 from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS
+from bot.services.typed import ONE_BOARD, ONE_PERSON, ONE_PROBLEM
 from cogs.support.options import Suggestion, TextOption, person_label, problem_suggestions, suggested_people
-from cogs.support.visit import Visit
+from cogs.support.visit import DiscordVisit
 
 
 class LineCommand(app_commands.Command[Any, ..., None]):
@@ -48,7 +47,7 @@ class Line(TextOption):
         """`default` is offered first while the field is empty."""
         self.wants, self._default = wants, default
 
-    def suggest(self, visit: Visit, typed: str) -> Iterable[Suggestion]:
+    def suggest(self, visit: DiscordVisit, typed: str) -> Iterable[Suggestion]:
         if not typed:
             own = self.offers(visit, self.wants.kinds[0], "", Words())
             return _distinct([self._default, *own] if self._default else own)
@@ -72,7 +71,7 @@ class Line(TextOption):
         finished = [each for each in offered if not is_whole and _finishes(each[0][last.start :], last.text)]
         return _distinct([*(finished or [(typed, typed)]), *offered])
 
-    def offers(self, visit: Visit, kind: Kind, typed: str, rest: Words) -> Iterable[Suggestion]:
+    def offers(self, visit: DiscordVisit, kind: Kind, typed: str, rest: Words) -> Iterable[Suggestion]:
         """Things of one kind, given the rest of the line."""
         snapshot = visit.snapshot
         if kind is Kind.PROBLEM:
@@ -85,7 +84,7 @@ class Line(TextOption):
             return ((gpu, gpu) for gpu in suggest_gpus(typed, boards, MOST_OPTIONS))
         return ()
 
-    def _for_one(self, visit: Visit, typed: str, kind: Kind) -> list[Suggestion]:
+    def _for_one(self, visit: DiscordVisit, typed: str, kind: Kind) -> list[Suggestion]:
         """For text that is just one thing of the option's own kind, which keeps its usual label."""
         offered = list(self.offers(visit, kind, typed, Words()))
         value = typed
@@ -93,13 +92,13 @@ class Line(TextOption):
             value = self.value_of(visit, typed)
         return _distinct([next((each for each in offered if each[1] == value), (typed, typed)), *offered])
 
-    def value_of(self, visit: Visit, typed: str) -> str:
+    def value_of(self, visit: DiscordVisit, typed: str) -> str:
         """As `offers` gives it."""
         if self.wants.kinds[0] is Kind.PERSON:
             return visit.find_person(typed).id
         return str(visit.find_results(typed).problem.id)
 
-    def _completions(self, visit: Visit, head: str, typed: str, rest: Words) -> list[Suggestion]:
+    def _completions(self, visit: DiscordVisit, head: str, typed: str, rest: Words) -> list[Suggestion]:
         kinds = sorted(rest.room(self.wants), key=lambda kind: bool(rest.all_of(kind) and not rest.all_of(Kind.VS)))
         found = [
             (head + label, head + (_as_word(visit, value) if head and kind is Kind.PERSON else value))
@@ -112,22 +111,12 @@ class Line(TextOption):
 
 
 ME = ("me", "me")
-ONE_PROBLEM = Wants((Kind.PROBLEM,))
-ONE_BOARD = Wants((Kind.PROBLEM, Kind.GPU))
 ProblemLine = Annotated[str, Line(ONE_PROBLEM)]
 BoardLine = Annotated[str, Line(ONE_BOARD)]
+PersonLine = Annotated[str, Line(ONE_PERSON)]
 
 
-def read_problem(visit: Visit, line: str) -> Results:
-    return visit.find_results(visit.read(line, ONE_PROBLEM).needed_problem())
-
-
-def read_board(visit: Visit, line: str, gpu: str | None) -> Board:
-    words = visit.read(line, ONE_BOARD)
-    return visit.find_board(words.needed_problem(), gpu or words.gpu)
-
-
-def _as_word(visit: Visit, user_id: str) -> str:
+def _as_word(visit: DiscordVisit, user_id: str) -> str:
     """The name, which others will see in the command, unless it could be read as something else."""
     person = visit.snapshot.people.by_id(user_id)
     if person is None or visit.snapshot.people.has_namesake(person):

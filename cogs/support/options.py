@@ -15,7 +15,7 @@ from bot.core.text import clip, counted, display_name
 from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS, label
 from cogs.support.client import KernelRank
 from cogs.support.respond import LONGEST_INPUT
-from cogs.support.visit import Interaction, Visit
+from cogs.support.visit import DiscordVisit, Interaction
 
 Suggestion: TypeAlias = tuple[str, str]  # label and value
 
@@ -23,6 +23,7 @@ PRIVATE = "Only you see the reply"
 PROBLEM = "An id, a name or a short name: 595, nvfp4_gemv or gemv"
 GPU = "By default, the one with most people"
 PROBLEM_AND_GPU = "An id, a name or a short name, and a GPU if you like: 595, gemv or trimul H100"
+GROUP = "Only the people of this server's group (see /group)"
 USER = "A name, a mention, a user id, or me"
 _LONGEST_WAIT = 1  # seconds: suggestions cannot be deferred
 
@@ -46,25 +47,25 @@ class TextOption(app_commands.Transformer[KernelRank]):
         with suppress(Busy):
             async with services.admission.building(type(self).__name__, _LONGEST_WAIT):
                 if (snapshot := services.feed.current) is not None:
-                    return self._choices(Visit(interaction, snapshot, private=True), str(value))
+                    return self._choices(DiscordVisit(interaction, snapshot, private=True), str(value))
         return []
 
-    def _choices(self, visit: Visit, typed: str) -> list[app_commands.Choice[Any]]:
+    def _choices(self, visit: DiscordVisit, typed: str) -> list[app_commands.Choice[Any]]:
         found = self.suggest(visit, typed[:LONGEST_INPUT].strip())
         usable = (pair for pair in found if 0 < len(pair[1].encode()) <= LABEL_LIMIT)
         return [app_commands.Choice(name=label(name), value=value) for name, value in islice(usable, MOST_OPTIONS)]
 
-    def suggest(self, visit: Visit, typed: str) -> Iterable[Suggestion]:
+    def suggest(self, visit: DiscordVisit, typed: str) -> Iterable[Suggestion]:
         raise NotImplementedError
 
 
 class _Problem(TextOption):
-    def suggest(self, visit: Visit, typed: str) -> Iterator[Suggestion]:
+    def suggest(self, visit: DiscordVisit, typed: str) -> Iterator[Suggestion]:
         return problem_suggestions(visit, typed)
 
 
 class _Gpu(TextOption):
-    def suggest(self, visit: Visit, typed: str) -> Iterable[Suggestion]:
+    def suggest(self, visit: DiscordVisit, typed: str) -> Iterable[Suggestion]:
         boards = _chosen_boards(visit) or [
             board for board in visit.snapshot.boards() if not board.problem.is_test_board
         ]
@@ -72,14 +73,14 @@ class _Gpu(TextOption):
 
 
 class _User(TextOption):
-    def suggest(self, visit: Visit, typed: str) -> Iterable[Suggestion]:
+    def suggest(self, visit: DiscordVisit, typed: str) -> Iterable[Suggestion]:
         return ((person_label(visit, person), person.id) for person in suggested_people(visit, typed))
 
 
 class _Users(TextOption):
     """Completes the last of several names."""
 
-    def suggest(self, visit: Visit, typed: str) -> Iterator[Suggestion]:
+    def suggest(self, visit: DiscordVisit, typed: str) -> Iterator[Suggestion]:
         *done, last = (part.strip() for part in typed.split(","))
         for person in suggested_people(visit, last):
             name = display_name(person)
@@ -92,13 +93,13 @@ class _Moment(TextOption):
     def __init__(self, *examples: str) -> None:
         self._examples = examples
 
-    def suggest(self, visit: Visit, typed: str) -> Iterable[Suggestion]:
+    def suggest(self, visit: DiscordVisit, typed: str) -> Iterable[Suggestion]:
         examples = (*self._examples, f"{visit.now:%Y-%m-%d} 00:00")
         offered = [example for example in examples if example.startswith(typed.lower())]
         return ((text, text) for text in offered or [typed])
 
 
-def problem_suggestions(visit: Visit, typed: str) -> Iterator[Suggestion]:
+def problem_suggestions(visit: DiscordVisit, typed: str) -> Iterator[Suggestion]:
     now = visit.now
     problems = [problem for _, problem in grouped(visit.snapshot.problems, now)]
     for problem in suggest_problems(typed, problems, MOST_OPTIONS):
@@ -106,13 +107,7 @@ def problem_suggestions(visit: Visit, typed: str) -> Iterator[Suggestion]:
         yield f"{problem.id} · {clip(problem.name, 70)}{running}", str(problem.id)
 
 
-def names_person(visit: Visit, typed: str) -> bool:
-    with suppress(Mistake):
-        return bool(visit.find_person(typed))
-    return False
-
-
-def _chosen_boards(visit: Visit) -> tuple[Board, ...]:
+def _chosen_boards(visit: DiscordVisit) -> tuple[Board, ...]:
     """Those of the problem typed so far, if it is one."""
     with suppress(Mistake):
         typed = str(visit.interaction.namespace.problem or "")[:LONGEST_INPUT]
@@ -120,14 +115,14 @@ def _chosen_boards(visit: Visit) -> tuple[Board, ...]:
     return ()
 
 
-def person_label(visit: Visit, person: Person) -> str:
+def person_label(visit: DiscordVisit, person: Person) -> str:
     name, directory = clip(display_name(person), 40), visit.snapshot.people
     if not directory.has_namesake(person):
         return name
     return f"{name} · {counted(directory.submissions_of(person), 'submission')} · id {person.id}"
 
 
-def suggested_people(visit: Visit, typed: str) -> list[Person]:
+def suggested_people(visit: DiscordVisit, typed: str) -> list[Person]:
     me = [visit.me] if visit.me and typed.lower() in ("", "me") else []
     ranked = (
         []

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 import discord
 
+from bot.core.errors import Unavailable
 from bot.db.groups import forget_servers, possible_servers
 from bot.db.state import State
-from bot.runtime.retry import retrying
-from bot.services.feed import LONGEST_BACK_OFF
+from bot.runtime.logs import Outage
+from bot.runtime.loop import Loop
 from bot.services.hub import Services
 from cogs.support.server_list import ServerList
 
@@ -23,12 +24,15 @@ class Removals:
         self._dm_owners: set[int] = set()  # the owners that Discord has said are people
 
     async def run(self) -> None:
-        while await self._servers.may_have_shrunk.wait():
-            self._servers.may_have_shrunk.clear()
-            await retrying(self._services.settings.poll_seconds, LONGEST_BACK_OFF, report=_report)(self._sweep)
+        outage = Outage(log, "Servers that removed the bot are not being forgotten. %s")
+        pause = self._services.settings.poll_seconds
+        await Loop(self._sweep, outage, pause=pause, trigger=self._servers.may_have_shrunk).run()
 
     async def _sweep(self) -> None:
-        state = await self._services.state.require()
+        await self._services.state.ready()
+        state = self._services.state.store
+        if state is None:
+            raise Unavailable("The bot's own database is away.")
         has_group = await possible_servers(state)
         self._dm_owners.intersection_update(has_group)
         absent = set(filter(self._servers.lacks, has_group))
@@ -44,9 +48,9 @@ class Removals:
     async def _is_person(self, owner_id: int) -> bool:
         try:
             await self._client.fetch_user(owner_id)
-        except discord.NotFound as error:
+        except discord.HTTPException as error:
             if error.code != _UNKNOWN_USER:
-                raise
+                raise Unavailable(f"Discord answered with status {error.status}.") from None
             return False
         return True
 
@@ -55,9 +59,3 @@ class Removals:
         if gone := list(filter(self._servers.lacks, guild_ids)):
             await forget_servers(state, gone)
             log.info("Servers that removed the bot, and are now forgotten: %d.", len(gone))
-
-
-def _report(error: Exception) -> None:
-    """The state keeper logs why its database is away."""
-    if isinstance(error, discord.HTTPException):
-        log.warning("Cannot ask Discord which servers removed the bot (status %d). Trying again.", error.status)

@@ -14,12 +14,12 @@ from bot.core.snapshot import Snapshot
 from bot.render.contact import with_contact
 from bot.render.reply import Reply, notice
 from cogs.support.delivery import DROPPED, Delivery
-from cogs.support.visit import Interaction, Visit
+from cogs.support.visit import DiscordVisit, Interaction
 
 log = logging.getLogger(__name__)
 
 # A Reply that needs no data goes out even while there is none.
-Work: TypeAlias = Callable[[Visit], Awaitable[Reply]] | Reply
+Work: TypeAlias = Callable[[DiscordVisit], Awaitable[Reply]] | Reply
 
 LONGEST_INPUT = 200
 # A reply that is ready by then goes out in one request, and a mistake stays private without further ado.
@@ -106,7 +106,7 @@ class _Response:
             await feed.snapshot()
         async with self._services.admission.building(_kind(interaction)):
             # The snapshot is taken after any wait, so that no reply is older than it need be.
-            visit = Visit(interaction, feed.current or Snapshot(), self._private, self._asked)
+            visit = DiscordVisit(interaction, feed.current or Snapshot(), self._private, self._asked)
             reply = self._delivery.permitted(await self._work(visit))
         if any(len(file.data) > interaction.filesize_limit for file in reply.files):
             raise Mistake(f"The file is over Discord's limit of {interaction.filesize_limit:,} bytes here.")

@@ -13,11 +13,12 @@ from bot.core.text import display_name
 from bot.core.words.reader import readings
 from bot.core.words.vocabulary import Kind
 from bot.services.picks import ONE_SUBMISSION, TWO_SUBMISSIONS, pick_one
+from bot.services.typed import names_person
 from cogs.support.lines import Line
-from cogs.support.options import Suggestion, names_person, suggested_people
+from cogs.support.options import Suggestion, suggested_people
 from cogs.support.respond import LONGEST_INPUT
 from cogs.support.suggestions import Offer, leaders, offers, on_board, submission_offer
-from cogs.support.visit import Visit
+from cogs.support.visit import DiscordVisit
 
 SUBMISSION = "A submission id, or a name or place with a problem, such as #1 gemv"
 
@@ -25,7 +26,7 @@ SUBMISSION = "A submission id, or a name or place with a problem, such as #1 gem
 class _SubmissionLine(Line):
     """Offers submissions while the text is about one, and otherwise finishes its last word."""
 
-    def suggest(self, visit: Visit, typed: str) -> Iterable[Suggestion]:
+    def suggest(self, visit: DiscordVisit, typed: str) -> Iterable[Suggestion]:
         try:
             words = readings(typed, self.wants, visit.vocabulary)[0]
         except Mistake:
@@ -42,7 +43,7 @@ class _SubmissionLine(Line):
             meant = f"{id_} · {caption}", str(id_)
         return [meant, *(each for each in self._submissions(visit, typed) if each[1] != meant[1])]
 
-    def _submissions(self, visit: Visit, typed: str) -> Iterator[Suggestion]:
+    def _submissions(self, visit: DiscordVisit, typed: str) -> Iterator[Suggestion]:
         first = _first_submission(visit, typed)
         seen = {first.id} if first else set()
         for id_, caption in self._offers(visit, typed, first):
@@ -50,7 +51,7 @@ class _SubmissionLine(Line):
                 seen.add(id_)
                 yield f"{id_} · {caption}", str(id_)
 
-    def _offers(self, visit: Visit, typed: str, first: Submission | None) -> Iterator[Offer]:
+    def _offers(self, visit: DiscordVisit, typed: str, first: Submission | None) -> Iterator[Offer]:
         snapshot, number = visit.snapshot, typed.removeprefix("#")
         is_number = number.isascii() and number.isdecimal()
         if is_number and (found := snapshot.submission(int(number))):
@@ -75,11 +76,11 @@ class _SubmissionLine(Line):
             yield from (offer for board in boards or busiest[:1] for offer in leaders(board))
 
 
-def _starts_a_name(visit: Visit, typed: str) -> bool:
+def _starts_a_name(visit: DiscordVisit, typed: str) -> bool:
     return any(fold(display_name(person)).startswith(fold(typed)) for person in suggested_people(visit, typed)[:1])
 
 
-def _first_submission(visit: Visit, typed: str) -> Submission | None:
+def _first_submission(visit: DiscordVisit, typed: str) -> Submission | None:
     """/compare's first, while its second is being typed."""
     first = str(visit.interaction.namespace.first or "")[:LONGEST_INPUT].strip()
     with suppress(Mistake):
@@ -87,7 +88,7 @@ def _first_submission(visit: Visit, typed: str) -> Submission | None:
     return None
 
 
-def _name_and_problem(visit: Visit, typed: str) -> tuple[str, Results | None]:
+def _name_and_problem(visit: DiscordVisit, typed: str) -> tuple[str, Results | None]:
     """A problem may stand alone, before a name or after it."""
     words, snapshot = typed.split(), visit.snapshot
     for problem, name in ((words[:1], words[1:]), (words[-1:], words[:-1])) if words else ():

@@ -1,159 +1,22 @@
-"""One person's request: who asks, who will see the answer, and what their words refer to."""
+"""A visit that came from Discord."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from datetime import datetime
-from functools import singledispatch
-from time import perf_counter
 from typing import TypeAlias
 
 import discord
 
-from bot.core.board import Board
-from bot.core.catalog import find_board, find_problem
-from bot.core.errors import Mistake
-from bot.core.model import Person, Submission
-from bot.core.requests import Request
-from bot.core.results import Results
 from bot.core.snapshot import Snapshot
-from bot.core.text import plain
-from bot.core.words.misreadings import NotUnderstood
-from bot.core.words.reader import read
-from bot.core.words.terms import Wants, Words
-from bot.core.words.vocabulary import Vocabulary
-from bot.features.help.examples import Examples, as_typed
-from bot.render.reply import Reply
-from bot.services.hub import Services
-from bot.sources.kernelbot.source import Source
+from bot.services.visit import Caller, Visit
 from cogs.support.client import KernelRank
 
 Interaction: TypeAlias = discord.Interaction[KernelRank]
 
-GONE = "That is no longer there. Run the command again to see what is."
-_RULING_SECONDS = 0.5  # how long the code rule's answer is taken to hold
 
+class DiscordVisit(Visit):
+    """Cogs and suggestions may look at the interaction. Features get a plain `Visit`, and cannot."""
 
-@dataclass(frozen=True)
-class Visit:
-    interaction: Interaction
-    snapshot: Snapshot
-    private: bool  # whether only the caller will see the reply
-    asked: set[int] = field(default_factory=set)  # the problems looked up so far, which the reply's labels are about
-    # The code ids that the reply is made from. The open ones have the `perf_counter` at which the code rule said so.
-    open_code: dict[int, float] = field(default_factory=dict)
-    shut_code: set[int] = field(default_factory=set)
-
-    @property
-    def services(self) -> Services:
-        return self.interaction.client.services
-
-    @property
-    def source(self) -> Source:
-        return self.services.feed.source
-
-    @property
-    def code_source(self) -> Source:
-        return self.services.feed.code_source
-
-    @property
-    def now(self) -> datetime:
-        return self.services.feed.now()
-
-    @property
-    def user_id(self) -> int:
-        """The only identity that grants anything."""
-        return self.interaction.user.id
-
-    @property
-    def me(self) -> Person | None:
-        """Who `me` means. A link is unverified, so this must never decide what someone may see."""
-        return self.snapshot.people.me(self.user_id, self.services.state.linked_to(self.user_id))
-
-    def rely_on_open(self, code_ids: Iterable[int]) -> None:
-        self.open_code.update(dict.fromkeys(code_ids, perf_counter()))
-
-    async def require_still_open(self) -> None:
-        """A reply may wait for the worker for long enough that a deadline moves."""
-        old = {code_id for code_id, when in self.open_code.items() if perf_counter() - when > _RULING_SECONDS}
-        if old and await self.code_source.open_code(list(old)) != old:
-            raise Mistake("That code was shut while the reply was being made. Ask again to see when it opens.")
-
-    # What people type.
-
-    @property
-    def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.snapshot, self.services.settings.competitions)
-
-    def read(self, line: str | None, wants: Wants) -> Words:
-        """Sorts a command's bare text. The methods below resolve each part."""
-        try:
-            return read(line or "", wants, self.vocabulary)
-        except NotUnderstood as mistake:
-            # Asking about a problem that is still loading hurries it, and the name may come with it.
-            if mistake.rest.problem:
-                _ranked(self.find_results(mistake.rest.problem))
-            raise
-
-    def find_results(self, problem: str) -> Results:
-        return self.results(find_problem(problem, self.snapshot.problems).id)
-
-    def find_board(self, problem: str, gpu: str | None) -> Board:
-        return find_board(_ranked(self.find_results(problem)), gpu)
-
-    def find_person(self, typed: str) -> Person:
-        if typed.strip().lower() != "me":
-            return self.snapshot.people.find(typed)
-        if self.me is None:
-            raise Mistake(
-                "Your Discord account has no submissions. Give a name instead, "
-                "or use `/link` if you compete under a GitHub or Google login."
-            )
-        return self.me
-
-    def word_for(self, person: Person) -> str:
-        """For a hint that can be typed as it stands."""
-        return as_typed(person, self.snapshot.people) or Examples.user
-
-    # What buttons carry.
-
-    def results(self, problem_id: int) -> Results:
-        if results := self.snapshot.results.get(problem_id):
-            self.asked.add(problem_id)
-            return results
-        raise Mistake(GONE)
-
-    def board(self, problem_id: int, gpu_key: str) -> Board:
-        for board in _ranked(self.results(problem_id)).boards:
-            if board.key == gpu_key:
-                return board
-        raise Mistake(GONE)
-
-    def person(self, key: str) -> Person:
-        if person := self.snapshot.people.by_key(key):
-            if person.is_unidentified and not self.asked:  # so that the reply says that their history is missing
-                index = self.snapshot.people.index_of(person)
-                self.asked.update(id_ for id_, results in self.snapshot.results.items() if results.activity(index))
-            return person
-        raise Mistake(GONE)
-
-    def submission(self, submission_id: int) -> Submission:
-        if submission := self.snapshot.submission(submission_id):
-            self.asked.add(submission.problem.id)
-            return submission
-        raise Mistake(
-            f"No submission has the submission id {plain(str(submission_id))}. "
-            "Type a name to pick from that person's bests, or use `/code` if it is a code id."
-        )
-
-
-def _ranked(results: Results) -> Results:
-    """An empty board must not pass for one that nobody has entered."""
-    if results.problem.is_loading and not len(results.submissions):
-        raise Mistake(f"The ranking of **{plain(results.problem.name)}** is next in line. Try again in a few seconds.")
-    return results
-
-
-@singledispatch
-async def answer(request: Request, visit: Visit) -> Reply:
-    """The reply to a request, the same for a command and a button. Each cog registers its own."""
-    raise NotImplementedError(type(request).__name__)
+    def __init__(
+        self, interaction: Interaction, snapshot: Snapshot, private: bool, asked: set[int] | None = None
+    ) -> None:
+        caller = Caller(interaction.user.id, interaction.guild_id, interaction.channel_id, interaction.filesize_limit)
+        super().__init__(interaction.client.services, caller, snapshot, private=private, asked=asked)
+        self.interaction = interaction

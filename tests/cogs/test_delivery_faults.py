@@ -14,7 +14,7 @@ from bot.render.plain import unboxed
 from bot.render.reply import MESSAGE_LIMIT, Reply
 from bot.services import admission
 from cogs.support import delivery as message
-from cogs.support.visit import Visit
+from cogs.support.visit import DiscordVisit
 from tests.helpers import rows, until
 from tests.loopback_discord import POST_WITH_FILES, place
 
@@ -121,9 +121,9 @@ def built(monkeypatch):
 
     def visit(interaction, *others):
         names.append(interaction.command.name)
-        return Visit(interaction, *others)
+        return DiscordVisit(interaction, *others)
 
-    monkeypatch.setattr("cogs.support.respond.Visit", visit)
+    monkeypatch.setattr("cogs.support.respond.DiscordVisit", visit)
     return names
 
 

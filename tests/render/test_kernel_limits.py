@@ -5,10 +5,9 @@ import re
 from hypothesis import Phase, given, settings
 
 from bot.core.diff import unified_diff
-from bot.core.kernel_requests import Explain, Search
 from bot.core.model import LARGEST_ID, Code, Origin, Person, Problem
 from bot.core.request_ids import LONGEST_REQUEST, decode
-from bot.core.requests import Compare
+from bot.core.requests import Compare, Explain, Search
 from bot.core.shapes import Timing, parse_spec
 from bot.core.text import length, one_line
 from bot.features.code import code_reply as code

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from bot.config import Settings
 from bot.kernels import analyse, source_lines
+from bot.runtime.loop import running
 from bot.services.feed import Feed
-from bot.services.hub import running
 from bot.services.index import builder, entry, index, scope
 from bot.services.index.entry import chunks
 from bot.services.index.findings import Query, Sort

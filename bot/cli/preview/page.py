@@ -19,7 +19,7 @@ from simcord.preview._server import PreviewServer
 
 from bot.cli.command_line import required_options
 from bot.core.errors import SetupError
-from bot.services.hub import running
+from bot.runtime.loop import running
 
 _TICK_SECONDS = 0.25
 _DM_NOTE = "-# ✉ A DM to you, shown here since the preview has one channel\n"

@@ -32,8 +32,8 @@ from bot.db.pool import connect
 from bot.features.help.reply import first_examples
 from bot.features.watch.announcer import Announcer
 from bot.runtime.logs import Outage
-from bot.runtime.retry import retrying
-from bot.services.hub import Services, open_services, running
+from bot.runtime.loop import Loop, running
+from bot.services.hub import Services, open_services
 from bot.sources.demo.story import VIEWER_ID, VIEWER_NAME
 from bot.sources.demo.writer import add_submission
 from cogs.support.client import KernelRank
@@ -159,18 +159,18 @@ def _is_own_demo(services: Services) -> bool:
 
 async def _compete(services: Services, *owner_ids: int) -> None:
     """Adds generated submissions to the demo, but only while it is followed, so that it otherwise stays as written."""
-    poll, outage = services.settings.poll_seconds, Outage(log, "The demo stands still. %s")
+    poll = services.settings.poll_seconds
 
-    async def submit() -> bool:
+    async def submit() -> None:
         store = services.state.store
         if not (store and _is_own_demo(services) and any([await store.subscriptions(id_) for id_ in owner_ids])):
-            return False
+            return
         async with connect(services.feed.source.url, SETTING) as connection:
-            return all([await add_submission(connection) for _ in range(_SUBMISSIONS_AT_ONCE)])
+            has_submitted = all([await add_submission(connection) for _ in range(_SUBMISSIONS_AT_ONCE)])
+        if has_submitted:
+            await asyncio.sleep(poll * _BETWEEN_SUBMISSIONS)
 
-    while True:
-        has_submitted: bool = await retrying(poll, poll * _BETWEEN_SUBMISSIONS, report=outage.report)(submit)
-        await asyncio.sleep(poll * _BETWEEN_SUBMISSIONS if has_submitted else poll / 3)
+    await Loop(submit, Outage(log, "The demo stands still. %s"), pause=poll / 3).run()
 
 
 async def ask(settings: Settings, line: str, out: Path) -> None:

@@ -5,16 +5,14 @@ import textwrap
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from bot.core.kernel_requests import Explain, ShowLine
 from bot.core.model import NO_CODE, Code, Submission
-from bot.core.requests import ShowSubmission
+from bot.core.requests import Explain, ShowLine, ShowSubmission
 from bot.core.snapshot import Snapshot
 from bot.core.text import ELLIPSIS, clip, counted, plain
 from bot.features.code.submission_reply import byline, outcome
 from bot.kernels import Analysis, Kernel, source_lines
 from bot.render.blocks import language_of, safe_file_name, snippet
-from bot.render.missing import lacks_code, over_upload_limit, source_lacks
-from bot.render.numbers import stamp
+from bot.render.missing import lacks_code, over_upload_limit, source_lacks, why_withheld
 from bot.render.reply import MOST_OPTIONS, Button, File, Menu, Option, Reply, room_after, small
 from bot.render.tags import DETECTED, code_span, line_range, role, tag_line, without_kernel
 
@@ -77,21 +75,6 @@ def no_such_code(code_id: int, snapshot: Snapshot) -> str:
     if lacks_code(snapshot.results.values()):
         return source_lacks(None)
     return f"No code has the code id {code_id}. Find a submission in `/top`, open it and press Code."
-
-
-def why_withheld(code: Code, *, submission_id: int | None = None) -> str:
-    """Asked about as a submission, it does not give the code id away."""
-    if code.opens_at:
-        reason = f"opens after its competition ends, {stamp(code.opens_at)} ({stamp(code.opens_at, 'R')})"
-    else:
-        reason = "is withheld, with no date set for it to open"
-    advice = (
-        "It is yours, so you can see it with `private:True`."
-        if code.is_own
-        else "Only the Discord account that sent it can see it."
-    )
-    subject = f"Code id {code.id}" if submission_id is None else f"The code of submission {submission_id}"
-    return f"{subject} {reason}. {advice}"
 
 
 def withheld_code(code: Code, snapshot: Snapshot) -> str:

@@ -4,9 +4,8 @@ from collections import Counter
 from dataclasses import replace
 from datetime import datetime
 
-from bot.core.kernel_requests import Explain, ShowLine, Techniques
 from bot.core.model import Attempt, Submission
-from bot.core.requests import ShowCode, ShowSubmission
+from bot.core.requests import Explain, ShowCode, ShowLine, ShowSubmission, Techniques
 from bot.core.results import Results
 from bot.core.text import counted
 from bot.features.code.submission_reply import byline, outcome

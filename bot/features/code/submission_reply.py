@@ -6,9 +6,8 @@ from datetime import datetime
 
 from bot.core.board import Board
 from bot.core.history import is_decided
-from bot.core.kernel_requests import Explain, ShowCodeOf
 from bot.core.model import LONGEST_RUN, NO_CODE, Attempt, Submission, Verdict, short_key
-from bot.core.requests import Compare, ShowCode, ShowSubmission
+from bot.core.requests import Compare, Explain, ShowCode, ShowCodeOf, ShowSubmission
 from bot.core.results import Results
 from bot.core.rows import between
 from bot.core.shapes import Timing

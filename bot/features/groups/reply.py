@@ -1,22 +1,16 @@
 """Replies to /group."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from bot.core.groups import MOST_MEMBERS, Member
 from bot.core.model import Person
 from bot.core.people import Directory, fold
-from bot.core.requests import Request
+from bot.core.requests import GroupList
 from bot.core.text import bold_name, display_name
 from bot.render.reply import Page, Reply, small
 
 _PAGE_SIZE = 15
 _USES = "`group:True` narrows `/top`, `/standings` and `/watch` to the group"
-
-
-@dataclass(frozen=True)
-class GroupList(Request):
-    page: int = 1
 
 
 def joined(member: Member, people: Directory, *, is_new: bool) -> Reply:

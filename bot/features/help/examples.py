@@ -1,20 +1,17 @@
 """Values for examples that work on the data that is loaded."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
 from bot.core.board import Board
 from bot.core.competitions import competition_of, competitions
-from bot.core.model import NO_CODE, Person
-from bot.core.people import Directory
+from bot.core.model import NO_CODE
+from bot.core.people import as_typed
 from bot.core.snapshot import Snapshot
 from bot.core.standings import find_counted_board
 
 _CANDIDATES = 20
-# One word that needs no quoting or escaping, and cannot be taken for an id.
-_PLAIN_NAME = re.compile(r"(?!me$)[a-z_][\w.-]{0,23}", re.ASCII | re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -56,9 +53,3 @@ def examples_from(snapshot: Snapshot, now: datetime, withheld: Collection[int] =
         if has_open_code(board) and (submission := snapshot.submission(best)) and submission.code_id != NO_CODE:
             found["code"] = str(submission.code_id)
     return Examples(**found)
-
-
-def as_typed(person: Person, directory: Directory) -> str:
-    if _PLAIN_NAME.fullmatch(person.name) and not directory.has_namesake(person):
-        return person.name
-    return person.id if person.id.isascii() and person.id.isalnum() else ""

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from bot.core.following import Subscription
 from bot.core.people import Directory
+from bot.core.requests import AskToDeleteMyData, DeleteMyData, ShowMyData
 from bot.core.snapshot import Snapshot
 from bot.core.text import bold_name, counted, plain
-from bot.features.privacy.value import AskToDeleteMyData, DeleteMyData, JoinedGroup, PersonalData, ShowMyData
+from bot.features.privacy.value import JoinedGroup, PersonalData
 from bot.render.phrases import problem_name
 from bot.render.reply import Button, Reply, room_after
 

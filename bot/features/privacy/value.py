@@ -5,24 +5,6 @@ from dataclasses import dataclass
 
 from bot.core.following import Subscription
 from bot.core.groups import Member
-from bot.core.requests import Request
-
-
-@dataclass(frozen=True)
-class ShowMyData(Request):
-    needs_results = False
-
-
-@dataclass(frozen=True)
-class AskToDeleteMyData(Request):
-    needs_results = False
-
-
-@dataclass(frozen=True)
-class DeleteMyData(Request):
-    needs_results = False
-
-    confirmed_by: int  # who was asked. The press counts only if it is theirs
 
 
 @dataclass(frozen=True)

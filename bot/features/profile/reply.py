@@ -7,12 +7,11 @@ from datetime import UTC, datetime
 from bot.core.board import Board
 from bot.core.history import is_decided
 from bot.core.model import Person, Place
-from bot.core.requests import Profile, Progress
+from bot.core.requests import Profile, Progress, Submissions
 from bot.core.results import Results
 from bot.core.snapshot import Snapshot
 from bot.core.text import clip, counted, display_name, one_line, plain
 from bot.core.winners import first_at_deadline
-from bot.features.submissions.reply import Submissions
 from bot.render.blocks import table
 from bot.render.coverage import has_only_counting
 from bot.render.numbers import stamp, time_text

@@ -8,9 +8,8 @@ import numpy as np
 
 from bot.core.board import Board
 from bot.core.history import lead_changes
-from bot.core.kernel_requests import Story
 from bot.core.model import FAILURES, Attempt, Person, Verdict, to_micros
-from bot.core.requests import Compare, Progress, ShowSubmission
+from bot.core.requests import Compare, Progress, ShowSubmission, Story
 from bot.core.rows import Mask, Rows
 from bot.core.speed_of_light import overall_limit
 from bot.core.text import counted, display_name, distinct_names, plain

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bot.core.kernel_requests import Search, ShowLine
 from bot.core.model import Problem
+from bot.core.requests import Search, ShowLine
 from bot.core.text import clip, counted, display_name, length, plain
 from bot.kernels import Kernel
 from bot.render.numbers import stamp, time_text

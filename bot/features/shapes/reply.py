@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 from bot.core.board import Board
 from bot.core.model import Person, Place
-from bot.core.requests import Compare, Request, ShowSubmission
+from bot.core.requests import Compare, ShowShapes, ShowSubmission
 from bot.core.speed_of_light import overall_limit
 from bot.core.text import bold_name, display_name, plain
 from bot.core.winners import deadline_place, first_at_deadline, late_leaders
@@ -20,14 +20,6 @@ from bot.render.speed_of_light import limit_number, limit_phrase
 from bot.render.winners import place_at_deadline, winner_line
 
 _MOST_HOLDERS = 6  # named under the table; the menu has them all
-
-
-@dataclass(frozen=True)
-class ShowShapes(Request):
-    problem_id: int
-    gpu: str
-    person: str = ""  # by default, whoever asks
-    page: int = 1
 
 
 @dataclass(frozen=True)

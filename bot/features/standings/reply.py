@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from string import ascii_uppercase
 
 from bot.core.competitions import Competition
 from bot.core.model import Person, from_micros, to_micros
-from bot.core.requests import Request, Top
+from bot.core.requests import Standings, Top
 from bot.core.scoring import MeanRank, PlacePoints, PodiumPoints, Rule
 from bot.core.standings import Overall, Part, Standing, Step
 from bot.core.text import bold_name, clip, counted, distinct_names, plain, width
@@ -19,16 +19,6 @@ from bot.render.reply import Button, Menu, Option, Page, Reply, small
 
 PAGE_SIZE = 15
 _LEAST_NAME, _MOST_NAME = 10, 18  # columns
-
-
-@dataclass(frozen=True)
-class Standings(Request):
-    competition: str  # the `short_key` of its alias
-    at: int = 0  # microseconds since 1970; 0 is each deadline, or now
-    around: str = ""
-    group: bool = False
-    page: int = 0  # 0 is the page with `around`, or else the first
-    first_board: int = 0  # where there are more than fit across a phone
 
 
 def standings(

@@ -1,11 +1,11 @@
 """/submissions"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import groupby
 
 from bot.core.model import Attempt, Person, Verdict
-from bot.core.requests import Request, ShowSubmission
+from bot.core.requests import ShowSubmission, Submissions
 from bot.core.results import Results
 from bot.core.text import counted, display_name, plain
 from bot.features.submissions.latest import Outcome
@@ -16,13 +16,6 @@ from bot.render.reply import MOST_OPTIONS, Menu, Option, Page, Reply
 PAGE_SIZE = 10
 _MOST_GPUS = 4
 _STAGES = {"test": "the test", "benchmark": "the benchmark", "leaderboard": "the ranked run", "profile": "the profile"}
-
-
-@dataclass(frozen=True)
-class Submissions(Request):
-    person: str
-    problem_id: int = 0  # 0 is all of them
-    page: int = 1
 
 
 def submissions(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from bot.core.board import Board
-from bot.core.kernel_requests import Search, Techniques
+from bot.core.requests import Search, Techniques
 from bot.core.text import clip, counted, display_name, distinct_names
 from bot.kernels import TOOLCHAINS
 from bot.render.blocks import COLUMNS, table

@@ -5,8 +5,7 @@ import pytest
 
 from bot.core.groups import MOST_MEMBERS
 from bot.core.model import UNIDENTIFIED
-from bot.core.requests import decode
-from bot.features.groups.reply import GroupList
+from bot.core.requests import GroupList, decode
 from tests.features.watch.test_watch import MANAGER, assert_quiet, next_post
 from tests.helpers import rows, until
 from tests.loopback_discord import GUILD, MANAGE_GUILD, MEMBER, place

@@ -3,9 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.core.requests import decode
+from bot.core.requests import AskToDeleteMyData, DeleteMyData, ShowMyData, decode
 from bot.features.privacy import reply as privacy_reply
-from bot.features.privacy.value import AskToDeleteMyData, DeleteMyData, ShowMyData
 from tests.helpers import until
 from tests.loopback_discord import MANAGE_GUILD, place
 from tests.world import IDS

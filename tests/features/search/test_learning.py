@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.core.kernel_requests import Story
 from bot.core.model import short_key
+from bot.core.requests import Story
 from bot.services.index import builder, index
 from tests.helpers import rows, until
 from tests.loopback_discord import controls

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from bot.core.model import short_key
-from bot.features.shapes.reply import ShowShapes
+from bot.core.requests import ShowShapes
 from tests.helpers import rows, tables
 from tests.world import FUTURE, IDS, PAST, shapes
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.features.standings.reply import Standings
+from bot.core.requests import Standings
 from tests.helpers import rows, tables
 from tests.loopback_discord import place
 from tests.world import FUTURE, IDS, PAST, day

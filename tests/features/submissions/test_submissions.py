@@ -1,7 +1,7 @@
 import re
 from datetime import UTC, datetime
 
-from bot.features.submissions.reply import Submissions
+from bot.core.requests import Submissions
 from tests.world import IDS, PUBLIC, SECRET, day
 
 TEST_FAILS = [("test", False, False)]

@@ -1,1 +1,0 @@
-SELECT to_regclass('kernelrank.migration') IS NOT NULL;

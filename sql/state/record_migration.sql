@@ -1,1 +1,0 @@
-INSERT INTO kernelrank.migration (version) VALUES ($1);
