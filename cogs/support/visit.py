@@ -4,7 +4,9 @@ from typing import TypeAlias
 
 import discord
 
+from bot.core.model import Submission
 from bot.core.snapshot import Snapshot
+from bot.services.picks import pick_one
 from bot.services.visit import Caller, Visit
 from cogs.support.client import KernelRank
 
@@ -20,3 +22,7 @@ class DiscordVisit(Visit):
         caller = Caller(interaction.user.id, interaction.guild_id, interaction.channel_id, interaction.filesize_limit)
         super().__init__(interaction.client.services, caller, snapshot, private=private, asked=asked)
         self.interaction = interaction
+
+    def find_submission(self, typed: str) -> Submission:
+        """By its id, or by a person or a place and a problem."""
+        return pick_one(self, typed).submission

@@ -1,7 +1,7 @@
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bot.core import kernel_requests as r
+from bot.core import requests as r
 from bot.core.model import LARGEST_ID, short_key
 from bot.core.request_ids import Request, decode
 from bot.core.text import length, one_line, plain
