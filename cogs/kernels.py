@@ -1,4 +1,4 @@
-"""/code, /submission, /compare and the story of a climb."""
+"""/code, /submission, /explain, /compare and the story of a climb."""
 
 from contextlib import suppress
 from functools import partial
@@ -9,12 +9,13 @@ from discord.ext import commands
 from bot.core.diff import check_diff_size, unified_diff
 from bot.core.errors import Mistake
 from bot.core.model import LARGEST_ID, NO_CODE, Code, Submission, short_key
-from bot.core.requests import Compare, ShowCode, ShowCodeOf, ShowLine, ShowSubmission, Story
+from bot.core.requests import Compare, Explain, ShowCode, ShowCodeOf, ShowLine, ShowSubmission, Story
 from bot.features.code.code_reply import code_file, no_such_code, submissions_of, withheld_code
+from bot.features.code.explain_reply import explanation, set_apart
 from bot.features.code.submission_reply import submission_reply, why_not
 from bot.features.compare.reply import CodeChange, Compared, compare_reply, shared_gpus
 from bot.features.compare.story_reply import biggest_gains, story
-from bot.kernels import Analysis, Changes, what_changed
+from bot.kernels import Analysis, Changes, Reading, what_changed
 from bot.render.missing import ShapeTimes, why_withheld
 from bot.render.reply import Reply
 from bot.services.answers import answer
@@ -53,6 +54,16 @@ class Kernels(commands.Cog):
         async def work(visit: Visit) -> Reply:
             pick = pick_one(visit, submission)
             return await answer(ShowSubmission(pick.submission.id, pick.gpu_key), visit)
+
+        await respond(interaction, work, private=private)
+
+    @app_commands.command(description="A submission's kernels and techniques, and what sets it apart")
+    @app_commands.rename(submission="id")
+    @app_commands.describe(submission=SUBMISSION, private=PRIVATE)
+    async def explain(self, interaction: Interaction, submission: SubmissionOption, private: bool = False) -> None:
+        async def work(visit: Visit) -> Reply:
+            pick = pick_one(visit, submission)
+            return await answer(Explain(pick.submission.id, pick.gpu_key), visit)
 
         await respond(interaction, work, private=private)
 
@@ -126,6 +137,24 @@ async def _submission(request: ShowSubmission, visit: Visit) -> Reply:
         with suppress(Mistake), as_mistake():
             analysis = await _analysis_if_any(visit, (await code_of(visit, [submission])).get(submission.id))
     return submission_reply(submission, visit.results(submission.problem.id), shown, shapes, analysis, visit.now)
+
+
+@answer.register
+async def _explain(request: Explain, visit: Visit) -> Reply:
+    submission = visit.submission(request.submission_id)
+    results, attempt = visit.results(submission.problem.id), attempt_on(submission, request.gpu)
+    (content,) = contents([submission], await code_of(visit, [submission]))
+    analysis, apart = await analysis_of(visit, content), ""
+    if not visit.services.index.scopes.may_be_open(submission.problem):
+        apart = "That cannot be said until everyone's code is open."
+    elif attempt and (board := results.board_on(attempt.gpu)) and analysis.reading is Reading.READ:
+        try:
+            with as_mistake():
+                census = await visit.services.index.census(visit.snapshot, board, finals_only=True)
+            apart = set_apart(analysis, submission, census)
+        except Mistake as reason:
+            apart = f"That cannot be said now. {reason}"
+    return explanation(request, submission, attempt, results, analysis, apart, visit.now)
 
 
 @answer.register

@@ -1,4 +1,4 @@
-"""/explain, /techniques and /search."""
+"""/techniques and /search."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -10,28 +10,23 @@ from bot.core.board import Board
 from bot.core.catalog import find_board
 from bot.core.errors import Mistake
 from bot.core.people import fold, matching
-from bot.core.requests import EVERY_PROBLEM, Explain, Search, Techniques
+from bot.core.requests import EVERY_PROBLEM, Search, Techniques
 from bot.core.results import Results
 from bot.core.text import one_line, plain
-from bot.features.code.explain_reply import explanation, set_apart
 from bot.features.search.reply import search_results
 from bot.features.search.words import ALL, read_search
 from bot.features.techniques.reply import techniques
-from bot.kernels import Reading
 from bot.render.missing import lacks_code, source_lacks
 from bot.render.numbers import stamp
 from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS, Reply
 from bot.services.answers import answer
 from bot.services.index.findings import TAGS, Query, Sort
-from bot.services.picks import pick_one
-from bot.services.reading import analysis_of, as_mistake, attempt_on, code_of, contents
 from bot.services.typed import read_board
 from bot.services.visit import GONE, Visit
 from cogs.support.client import KernelRank
 from cogs.support.lines import BoardLine, line_command
 from cogs.support.options import GPU, PRIVATE, PROBLEM_AND_GPU, GpuOption, ProblemOption, Suggestion, TextOption
 from cogs.support.respond import respond
-from cogs.support.submission_options import SUBMISSION, SubmissionOption
 from cogs.support.visit import Interaction
 
 _EXAMPLES = (
@@ -63,16 +58,6 @@ QueryOption = Annotated[str, _Query()]
 
 
 class Learning(commands.Cog):
-    @app_commands.command(description="A submission's kernels and techniques, and what sets it apart")
-    @app_commands.rename(submission="id")
-    @app_commands.describe(submission=SUBMISSION, private=PRIVATE)
-    async def explain(self, interaction: Interaction, submission: SubmissionOption, private: bool = False) -> None:
-        async def work(visit: Visit) -> Reply:
-            pick = pick_one(visit, submission)
-            return await answer(Explain(pick.submission.id, pick.gpu_key), visit)
-
-        await respond(interaction, work, private=private)
-
     @app_commands.command(description="Which techniques the fastest kernels use")
     @app_commands.describe(problem=PROBLEM_AND_GPU, gpu=GPU, private=PRIVATE)
     async def techniques(
@@ -121,24 +106,6 @@ class Learning(commands.Cog):
                 raise Mistake("\n".join((str(mistake), *words.remarks))) from None
 
         await respond(interaction, work, private=private)
-
-
-@answer.register
-async def _explain(request: Explain, visit: Visit) -> Reply:
-    submission = visit.submission(request.submission_id)
-    results, attempt = visit.results(submission.problem.id), attempt_on(submission, request.gpu)
-    (content,) = contents([submission], await code_of(visit, [submission]))
-    analysis, apart = await analysis_of(visit, content), ""
-    if not visit.services.index.scopes.may_be_open(submission.problem):
-        apart = "That cannot be said until everyone's code is open."
-    elif attempt and (board := results.board_on(attempt.gpu)) and analysis.reading is Reading.READ:
-        try:
-            with as_mistake():
-                census = await visit.services.index.census(visit.snapshot, board, finals_only=True)
-            apart = set_apart(analysis, submission, census)
-        except Mistake as reason:
-            apart = f"That cannot be said now. {reason}"
-    return explanation(request, submission, attempt, results, analysis, apart, visit.now)
 
 
 @answer.register
