@@ -14,10 +14,10 @@ from bot.db.cluster import find_programs
 from bot.db.pool import CONNECT_SECONDS, connect
 from bot.db.state import MIGRATIONS, SETTING, check_state
 from bot.runtime.logs import redact
+from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.schema import check_schema
-from bot.sources.kernelbot.source import Source
 from bot.sources.local import has_import
-from bot.sources.site.provider import check_site
+from bot.sources.site.source import check_site
 from cogs.support.client import TO_POST
 
 OK, WARNING, FAILED = "ok", "warning", "FAILED"
@@ -60,7 +60,7 @@ async def _database(settings: Settings) -> AsyncIterator[tuple[str, str]]:
     if settings.database_url is None:
         yield OK, await _local_data(settings)
         return
-    source = Source(settings.database_url)
+    source = SourceDatabase(settings.database_url)
     try:
         warnings = await check_schema(source)
         problems = {row["id"] for row in await source.fetch("problems")}

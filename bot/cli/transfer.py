@@ -25,14 +25,14 @@ from bot.db import local
 from bot.db.own import OwnDatabases
 from bot.db.pool import Connection, connect
 from bot.render.phrases import CREDIT, DATASET_URL, origin_labels
-from bot.sources.choose import choose_provider
+from bot.sources.choose import choose_source
 from bot.sources.dataset.exporter import check_destination, flat_writer
 from bot.sources.dataset.finding import Found, find_imports, hub_file
 from bot.sources.dataset.importer import Tally, import_file, list_files, remove_files
 from bot.sources.dataset.parquet import GENERATED, DatasetFile
 from bot.sources.dataset.target import check_format
+from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.mirror import Mirror
-from bot.sources.kernelbot.source import Source
 
 
 async def import_sources(settings: Settings, sources: Sequence[str], into: str | None, with_code: bool = True) -> bool:
@@ -139,11 +139,11 @@ async def export_problems(settings: Settings, typed: Sequence[str], out: Path) -
     check_destination(out)
     async with AsyncExitStack() as stack:
         own = await stack.enter_async_context(aclosing(OwnDatabases(settings.home, settings.state_url)))
-        provider = await choose_provider(settings, own)
-        stack.push_async_callback(provider.close)
-        source = provider.open(await provider.locate())
+        results_source = await choose_source(settings, own)
+        stack.push_async_callback(results_source.close)
+        source = results_source.open(await results_source.locate())
         stack.push_async_callback(source.close)
-        await provider.check(source)
+        await results_source.check(source)
         mirror = Mirror(source)
         await mirror.sync()
         assert mirror.snapshot is not None
@@ -169,12 +169,12 @@ async def export_problems(settings: Settings, typed: Sequence[str], out: Path) -
 
         origins = {origin for problem in problems for origin in problem.origins}
         label = as_terminal_text(" ".join(origin_labels(origins)))
-        if provider.adds_imported_code:
+        if results_source.adds_imported_code:
             label += f" Code from {CREDIT} ({DATASET_URL})."
         metadata = {"source": label or "KernelBot", GENERATED: str(Origin.DEMO in origins).lower()}
         written = withheld = 0
         with flat_writer(out, metadata) as write, tqdm(total=len(rows), unit=" rows") as progress:
-            async for row, code in _with_code(provider.code_source(source), rows):
+            async for row, code in _with_code(results_source.code_source(source), rows):
                 write(row, code or None)
                 written, withheld = written + 1, withheld + (code is None and row.code_id is not None)
                 progress.update()
@@ -196,7 +196,9 @@ def _named(typed: str, problems: Sequence[Problem], settings: Settings) -> list[
     return found
 
 
-async def _with_code(source: Source, rows: Sequence[ExportRow]) -> AsyncIterator[tuple[ExportRow, bytes | None]]:
+async def _with_code(
+    source: SourceDatabase, rows: Sequence[ExportRow]
+) -> AsyncIterator[tuple[ExportRow, bytes | None]]:
     """The stream keeps to the order given, and passes over any code that it does not have."""
     remaining = iter(rows)
     async with aclosing(source.stream_code([row.code_id for row in rows if row.code_id is not None])) as stream:

@@ -19,7 +19,7 @@ MOVED: dict[str, list[str]] = {
     "bot.db.outbox": ["bot.features.watch.outbox"],
     "bot.db.packed": ["bot.sources.kernelbot.packed"],
     "bot.db.schema": ["bot.sources.kernelbot.schema", "bot.db.cluster"],
-    "bot.db.source": ["bot.sources.kernelbot.source"],
+    "bot.db.source": ["bot.sources.kernelbot.database"],
     "bot.db.table": ["bot.sources.kernelbot.table"],
     "bot.health": ["bot.cli.health"],
     "bot.logs": ["bot.runtime.logs"],
@@ -55,5 +55,6 @@ MOVED: dict[str, list[str]] = {
 
 # For a name that changed too. Its old module must be in MOVED.
 RENAMED = {
+    "bot.db.source:Source": "bot.sources.kernelbot.database:SourceDatabase",
     "cogs.visit:Visit": "cogs.support.visit:DiscordVisit",
 }

@@ -14,9 +14,9 @@ from bot.render.labels import data_labels, lag_label
 from bot.render.phrases import stale_label
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
+from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.mirror import Depth, Mirror
-from bot.sources.kernelbot.source import Source
-from bot.sources.provider import Provider
+from bot.sources.results_source import ResultsSource
 
 log = logging.getLogger(__name__)
 
@@ -29,12 +29,12 @@ class Feed:
     """The one object that commands and announcements ask about results."""
 
     def __init__(
-        self, settings: Settings, url: str, locate: Callable[[], Awaitable[str]] | Provider | None = None
+        self, settings: Settings, url: str, locate: Callable[[], Awaitable[str]] | ResultsSource | None = None
     ) -> None:
         """`locate` says, before each poll, which database to read, for when that can change."""
         self._settings = settings
-        self.provider = locate if isinstance(locate, Provider) else Provider(settings, locate or url)
-        self.source = self.provider.open(url)
+        self.results_source = locate if isinstance(locate, ResultsSource) else ResultsSource(settings, locate or url)
+        self.source = self.results_source.open(url)
         self.mirror = Mirror(self.source)
         self._checked = False
         self._last_asked: Set[int] = set()  # what the last reply was about
@@ -43,8 +43,8 @@ class Feed:
         self._loop = Loop(self._poll, self._outage, pause=settings.poll_seconds)
 
     @classmethod
-    async def of(cls, settings: Settings, provider: Provider) -> "Feed":
-        return cls(settings, await provider.locate(), provider)
+    async def of(cls, settings: Settings, results_source: ResultsSource) -> "Feed":
+        return cls(settings, await results_source.locate(), results_source)
 
     @property
     def current(self) -> Snapshot | None:
@@ -59,24 +59,24 @@ class Feed:
         return self.mirror.now()
 
     @property
-    def code_source(self) -> Source:
+    def code_source(self) -> SourceDatabase:
         """Where to ask for code, and whether it is open. It need not be where the results are."""
-        return self.provider.code_source(self.source)
+        return self.results_source.code_source(self.source)
 
     @property
     def is_loading(self) -> bool:
         """Whether there is nothing to show yet."""
-        return self.current is None or ((lag := self.provider.lag(set())) is not None and lag.as_of is None)
+        return self.current is None or ((lag := self.results_source.lag(set())) is not None and lag.as_of is None)
 
     @property
     def age(self) -> float:
         """Seconds since the results were last known to be right."""
-        lag = self.provider.lag(set())
+        lag = self.results_source.lag(set())
         return (self.now() - lag.as_of).total_seconds() if lag and lag.as_of else monotonic() - self._synced_at
 
     @property
     def is_stale(self) -> bool:
-        return self._has_lost_database or self.provider.lag(set()) is not None
+        return self._has_lost_database or self.results_source.lag(set()) is not None
 
     @property
     def _has_lost_database(self) -> bool:
@@ -88,11 +88,11 @@ class Feed:
         if (snapshot := self.current) is None:
             return []
         self._last_asked = asked or snapshot.results.keys()
-        self.provider.asked_about(asked)
+        self.results_source.asked_about(asked)
         warnings = [stale_label(self.complete_to)] if self._has_lost_database else []
-        if lag := self.provider.lag(asked):
+        if lag := self.results_source.lag(asked):
             warnings.append(lag_label(lag.as_of, is_failing=lag.is_failing))
-        return [*warnings, *data_labels(snapshot, asked, has_imported_code=self.provider.adds_imported_code)]
+        return [*warnings, *data_labels(snapshot, asked, has_imported_code=self.results_source.adds_imported_code)]
 
     async def ready(self, seconds: float = _LOAD_SECONDS) -> bool:
         """Waits until the source has its problems, and has loaded those of the last reply, or is seen to fail.
@@ -108,7 +108,7 @@ class Feed:
         return has_waited
 
     def _is_awaited(self, snapshot: Snapshot) -> bool:
-        if lag := self.provider.lag(self._last_asked):
+        if lag := self.results_source.lag(self._last_asked):
             return not lag.is_failing
         return any(each.problem.is_loading for each in map(snapshot.results.get, self._last_asked) if each)
 
@@ -125,17 +125,17 @@ class Feed:
         return self.mirror.snapshot
 
     async def check(self) -> None:
-        await self.provider.check(self.source)
+        await self.results_source.check(self.source)
         self._checked = True
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self.provider.run())
+            tasks.create_task(self.results_source.run())
             tasks.create_task(self._loop.run())
 
     async def close(self) -> None:
         await self.source.close()
-        await self.provider.close()
+        await self.results_source.close()
 
     aclose = close
 
@@ -154,18 +154,18 @@ class Feed:
         self._synced_at = monotonic()
 
     async def _sync(self, depth: Depth) -> None:
-        if (url := await self.provider.locate()) != self.source.url:
+        if (url := await self.results_source.locate()) != self.source.url:
             await self._switch_to(url)
         if not self._checked:
             await self.check()
         was_empty = self.mirror.snapshot is None
-        async with self.provider.refreshing():
+        async with self.results_source.refreshing():
             await self.mirror.sync(depth)
         if was_empty and self.mirror.snapshot:
             log.info("Loaded %d problems.", len(self.mirror.snapshot.results))
 
     async def _switch_to(self, url: str) -> None:
-        spare = self.provider.open(url)
+        spare = self.results_source.open(url)
         try:
             mirror = Mirror(spare)
             await mirror.sync()

@@ -24,7 +24,7 @@ from bot.services.index.store import INDEX
 from bot.services.limits import Cooldown
 from bot.services.state_keeper import StateKeeper
 from bot.services.worker import Worker, WorkerFailed
-from bot.sources.choose import choose_provider
+from bot.sources.choose import choose_source
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ async def open_services(
     """With a `state_database`, subscriptions, links and the index stay on the private server, not with the host's."""
     async with AsyncExitStack() as stack:
         own = await stack.enter_async_context(aclosing(OwnDatabases(settings.home, settings.state_url)))
-        feed = await stack.enter_async_context(aclosing(await Feed.of(settings, await choose_provider(settings, own))))
+        feed = await stack.enter_async_context(aclosing(await Feed.of(settings, await choose_source(settings, own))))
         try:
             await feed.check()
         except (Unavailable, Busy):

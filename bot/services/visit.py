@@ -18,7 +18,7 @@ from bot.core.words.reader import read
 from bot.core.words.terms import Wants, Words
 from bot.core.words.vocabulary import Vocabulary
 from bot.services.hub import Services
-from bot.sources.kernelbot.source import Source
+from bot.sources.kernelbot.database import SourceDatabase
 
 GONE = "That is no longer there. Run the command again to see what is."
 _RULING_SECONDS = 0.5  # how long the code rule's answer is taken to hold
@@ -55,11 +55,11 @@ class Visit:
         self.snapshot = await self.services.feed.snapshot()
 
     @property
-    def source(self) -> Source:
+    def source(self) -> SourceDatabase:
         return self.services.feed.source
 
     @property
-    def code_source(self) -> Source:
+    def code_source(self) -> SourceDatabase:
         return self.services.feed.code_source
 
     @property

@@ -5,19 +5,19 @@ from bot.core.errors import Busy, SetupError, Unavailable
 from bot.db.cluster import find_programs
 from bot.db.own import OwnDatabases
 from bot.sources.local import LocalData, find_import
-from bot.sources.provider import Provider
-from bot.sources.site.provider import SiteProvider
+from bot.sources.results_source import ResultsSource
+from bot.sources.site.source import SiteSource
 
 
-async def choose_provider(settings: Settings, own: OwnDatabases) -> Provider:
+async def choose_source(settings: Settings, own: OwnDatabases) -> ResultsSource:
     """KernelBot's database or the site, if a setting names it; or else imported data; or else the demo."""
     if settings.database_url:
-        return Provider(settings, settings.database_url)
+        return ResultsSource(settings, settings.database_url)
     if settings.site_url:
-        return await SiteProvider.of(settings, settings.site_url, own)
+        return await SiteSource.of(settings, settings.site_url, own)
     if own.url and await _holds_the_import(own):
-        return Provider(settings, own.url)
-    return Provider(settings, LocalData(await own.private_server()).locate)
+        return ResultsSource(settings, own.url)
+    return ResultsSource(settings, LocalData(await own.private_server()).locate)
 
 
 async def _holds_the_import(own: OwnDatabases) -> bool:

@@ -78,7 +78,7 @@ async def test_a_mistake_found_after_a_public_defer_is_still_private(chat, monke
         await until(lambda: any(reply.placeholder for reply in chat._replies.values()))
         return {}
 
-    monkeypatch.setattr("bot.sources.kernelbot.source.Source.code", nothing_once_deferred)
+    monkeypatch.setattr("bot.sources.kernelbot.database.SourceDatabase.code", nothing_once_deferred)
     deleted = chat.fail("DELETE webhooks", None)
     deleted.released.set()
     reply = await chat.slash("code", id=999)
@@ -136,7 +136,7 @@ async def test_a_crowd_that_wants_the_same_chart_all_get_it(chat, monkeypatch):
 
 
 async def test_waiting_for_the_database_is_bounded(world, chat, monkeypatch):
-    monkeypatch.setattr("bot.sources.kernelbot.source.MOST_WAITING", 3)
+    monkeypatch.setattr("bot.sources.kernelbot.database.MOST_WAITING", 3)
     await chat.slash("problems")
     async with world.slow_code():
         asking = [asyncio.create_task(chat.slash("code", id=1, by=str(number))) for number in range(1, 9)]

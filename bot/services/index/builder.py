@@ -17,7 +17,7 @@ from bot.runtime.loop import Loop
 from bot.services.index.entry import Entry, file_id, make_entries, text_only_entry
 from bot.services.index.scope import Feed, Scope, Scopes
 from bot.services.index.store import SETTING, Writer
-from bot.sources.kernelbot.source import Source
+from bot.sources.kernelbot.database import SourceDatabase
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +93,9 @@ class Builder:
             except Busy:
                 pass  # people come first; the next poll goes on from here
 
-    async def _plan(self, writer: Writer, source: Source, scopes: Sequence[Scope], is_audit: bool) -> list[_Backlog]:
+    async def _plan(
+        self, writer: Writer, source: SourceDatabase, scopes: Sequence[Scope], is_audit: bool
+    ) -> list[_Backlog]:
         """An audit also asks the code rule again, to drop what was shut and to fetch what has opened."""
         held = await writer.held(scopes, even_complete=is_audit)
         to_audit = [code_id for each in held.values() for code_id in each.code_ids] if is_audit else []
@@ -116,7 +118,7 @@ class Builder:
         return backlogs
 
     async def _work_off(
-        self, writer: Writer, source: Source, scopes: Sequence[Scope], backlogs: list[_Backlog]
+        self, writer: Writer, source: SourceDatabase, scopes: Sequence[Scope], backlogs: list[_Backlog]
     ) -> None:
         while backlogs:
             backlog = max(backlogs, key=self._urgency)
@@ -140,7 +142,7 @@ class Builder:
     def _urgency(self, backlog: _Backlog) -> tuple[bool, float, int]:
         return bool(backlog.finals), self._asked_at.get(backlog.scope.problem_id, 0), backlog.scope.problem_id
 
-    async def _add_some(self, writer: Writer, source: Source, scope: Scope, code_ids: list[int]) -> int:
+    async def _add_some(self, writer: Writer, source: SourceDatabase, scope: Scope, code_ids: list[int]) -> int:
         """Adds the first of these code ids, and returns how many."""
         started = monotonic()
         contents = await _read(source, code_ids)
@@ -177,7 +179,7 @@ class Builder:
         return entries
 
 
-async def _read(source: Source, code_ids: list[int]) -> dict[int, bytes]:
+async def _read(source: SourceDatabase, code_ids: list[int]) -> dict[int, bytes]:
     """The first of these files, empty where the public may not see one. The transaction ends before any analysis."""
     contents, size = dict.fromkeys(code_ids, b""), 0
     async with aclosing(source.stream_code(code_ids)) as stream:

@@ -16,7 +16,7 @@ from bot.core.snapshot import Snapshot
 from bot.db.url import split_url
 from bot.kernels import VERSION
 from bot.services.index.entry import digest
-from bot.sources.kernelbot.source import Source
+from bot.sources.kernelbot.database import SourceDatabase
 
 BEST = np.dtype(
     [
@@ -37,7 +37,7 @@ class Feed(Protocol):
     @property
     def current(self) -> Snapshot | None: ...
     @property
-    def code_source(self) -> Source: ...
+    def code_source(self) -> SourceDatabase: ...
     def now(self) -> datetime: ...
 
 

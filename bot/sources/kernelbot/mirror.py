@@ -16,8 +16,8 @@ import numpy as np
 from bot.core.model import EPOCH, Origin, Person, Problem
 from bot.core.rows import FIRST_MODES, RUN, SUBMISSION, Job, Names, Rows, between
 from bot.core.snapshot import Snapshot
+from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.packed import Numbering, unpack_runs, unpack_submissions
-from bot.sources.kernelbot.source import Source
 from bot.sources.kernelbot.table import BLOCK, Checksums, Table, differing_ranges
 from bot.sources.kernelbot.uses import CodeUses
 
@@ -36,7 +36,7 @@ class Depth(IntEnum):
 
 
 class Mirror:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceDatabase) -> None:
         self._source = source
         self._submissions, self._runs = Table(SUBMISSION, "checksum"), Table(RUN, "id")
         self._people, self._gpus, self._modes = Numbering(), Numbering(), Numbering(FIRST_MODES)

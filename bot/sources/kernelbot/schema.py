@@ -3,7 +3,7 @@
 from bot.core.errors import SetupError
 from bot.core.text import some_of
 from bot.db.cluster import OLDEST_SERVER
-from bot.sources.kernelbot.source import Source
+from bot.sources.kernelbot.database import SourceDatabase
 
 NEEDED = {
     "leaderboard": "id name deadline description task visibility",
@@ -28,7 +28,7 @@ SENSITIVE = {
 _USE_READER = "sql/reader_role.sql makes a role that cannot."
 
 
-async def check_schema(source: Source) -> list[str]:
+async def check_schema(source: SourceDatabase) -> list[str]:
     """Raises SetupError if the bot cannot work on this database. Returns warnings."""
     rows = await source.fetch("privileges")
     if not rows:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from asyncpg import Record
 
 from bot.db.pool import Connection, Pool
-from bot.sources.kernelbot.source import COMMAND_SECONDS, Source
+from bot.sources.kernelbot.database import COMMAND_SECONDS, SourceDatabase
 from bot.sources.site.store import BEGIN, SECONDS, query
 
 _RESULTS_AT_ONCE = 2000
 
 
-class ImportedCode(Source):
+class ImportedCode(SourceDatabase):
     """The import's code, shut wherever the site says that its problem is closed or still runs."""
 
     def __init__(self, url: str, withhold_code: Sequence[int], site: Pool) -> None:

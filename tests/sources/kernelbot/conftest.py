@@ -1,9 +1,9 @@
 import pytest
 
-from bot.sources.kernelbot.source import Source
+from bot.sources.kernelbot.database import SourceDatabase
 
 
-class Recording(Source):
+class Recording(SourceDatabase):
     def __init__(self, url):
         super().__init__(url)
         self.asked = []

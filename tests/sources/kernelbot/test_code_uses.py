@@ -5,8 +5,8 @@ import random
 import pytest
 
 from bot.sources.kernelbot import uses
+from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.mirror import Depth, Mirror
-from bot.sources.kernelbot.source import Source
 from tests.helpers import until
 from tests.world import FUTURE, IDS, PAST
 
@@ -16,7 +16,7 @@ PROBLEMS, PEOPLE, FILES = (1, 2, 3, 4), ("ada", "bob", "cy"), 12
 @pytest.fixture
 async def scanning(world):
     """No mirror tells this one where to look."""
-    source = Source(world.reader_url)
+    source = SourceDatabase(world.reader_url)
     yield source
     await source.close()
 
@@ -86,7 +86,7 @@ async def test_code_is_found_without_a_scan(world, source):
 
     code_uses, counts = source.code_uses, [await scans()]
     for told in (code_uses, None):
-        source = Source(world.reader_url)
+        source = SourceDatabase(world.reader_url)
         source.code_uses = told
         assert (await source.code([1], "", private=False))[1].content == b"x"
         assert await source.open_code([1]) == {1}

@@ -7,9 +7,9 @@ import pytest
 import sql
 from bot.core.errors import SetupError, Unavailable
 from bot.sources.kernelbot import mirror as mirror_module
+from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.mirror import Depth, Mirror
 from bot.sources.kernelbot.schema import HEARTBEAT, LEGACY_CODE, NEEDED, SENSITIVE, check_schema
-from bot.sources.kernelbot.source import Source
 from bot.sources.kernelbot.table import BLOCK
 from tests.helpers import until
 from tests.postgres import Proxy
@@ -171,7 +171,7 @@ async def test_an_audit_of_unchanged_data_reads_only_the_newest_rows(world, sour
 async def test_a_change_read_by_a_sync_that_then_fails_is_not_lost(world):
     await world.problem()
     async with Proxy(world.server.port) as proxy:
-        source = Source(world.server.url(world.name, "kernelrank_reader", proxy.port))
+        source = SourceDatabase(world.server.url(world.name, "kernelrank_reader", proxy.port))
         mirror = Mirror(source)
         await mirror.sync()
         await world.submit("ada", 10)
@@ -186,7 +186,7 @@ async def test_a_change_read_by_a_sync_that_then_fails_is_not_lost(world):
 
 
 async def test_every_transaction_is_read_only_and_limited_even_for_a_superuser(world, monkeypatch):
-    source, query = Source(world.url), sql.query
+    source, query = SourceDatabase(world.url), sql.query
     statements = {"write": "DELETE FROM leaderboard.runs", "slow": "SELECT pg_sleep(60)"}
     monkeypatch.setattr("sql.query", lambda name: statements.get(name.rpartition("/")[2]) or query(name))
     with pytest.raises(asyncpg.ReadOnlySQLTransactionError):

@@ -3,13 +3,13 @@
 import pytest
 
 from bot.core.model import Verdict
+from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.mirror import Mirror
-from bot.sources.kernelbot.source import Source
 from tests.world import PAST, PUBLIC, SECRET, day
 
 
 async def load(world):
-    source = Source(world.reader_url)
+    source = SourceDatabase(world.reader_url)
     mirror = Mirror(source)
     try:
         await mirror.sync()

@@ -1,7 +1,7 @@
 import pytest
 
+from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.mirror import Mirror
-from bot.sources.kernelbot.source import Source
 from tests.helpers import until
 from tests.loopback_site import LoopbackSite
 
@@ -39,7 +39,7 @@ def agreement(world, chat):
     """Waits until the bot has what it would have through the database, and returns that."""
 
     async def agreement():
-        source = Source(world.reader_url)
+        source = SourceDatabase(world.reader_url)
         mirror = Mirror(source)
         await mirror.sync()
         await source.close()

@@ -22,7 +22,7 @@ _FILES_PER_QUERY = 32
 _PUBLISHED = [origin.value for origin in Origin if origin.coverage.code_is_published]
 
 
-class Source:
+class SourceDatabase:
     def __init__(self, url: str, withhold_code: Sequence[int] = (), *, schema: str = "leaderboard") -> None:
         """`schema` has KernelBot's tables, or others of their shape."""
         self._begin = f"{sql.query('sources/kernelbot/begin')} SET LOCAL search_path = {schema}, pg_temp;"

@@ -13,9 +13,9 @@ from bot.db.pool import Pool, connect
 from bot.db.state import SETTING
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
-from bot.sources.kernelbot.source import Source
+from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.local import find_import
-from bot.sources.provider import Lag, Provider
+from bot.sources.results_source import Lag, ResultsSource
 from bot.sources.site.client import SiteFailure
 from bot.sources.site.imported import ImportedCode, join
 from bot.sources.site.poller import poll, probe
@@ -25,7 +25,7 @@ from bot.sources.site.store import BEGIN, SCHEMA, SECONDS, Status, Store
 log = logging.getLogger(__name__)
 
 
-class SiteProvider(Provider):
+class SiteSource(ResultsSource):
     def __init__(self, settings: Settings, site_url: str, own: OwnDatabases, store_url: str) -> None:
         super().__init__(settings, store_url)
         self._site_url, self._own, self._pace = site_url, own, Pace(settings.site_seconds)
@@ -37,13 +37,13 @@ class SiteProvider(Provider):
         self._progress: dict[int, Progress] = {}
 
     @classmethod
-    async def of(cls, settings: Settings, site_url: str, own: OwnDatabases) -> "SiteProvider":
+    async def of(cls, settings: Settings, site_url: str, own: OwnDatabases) -> "SiteSource":
         return cls(settings, site_url, own, await own.locate(SITE))
 
-    def open(self, url: str) -> Source:
-        return Source(url, self._settings.withhold_code, schema=SCHEMA)
+    def open(self, url: str) -> SourceDatabase:
+        return SourceDatabase(url, self._settings.withhold_code, schema=SCHEMA)
 
-    async def check(self, source: Source) -> None:
+    async def check(self, source: SourceDatabase) -> None:
         async with self._pool.transaction(BEGIN, SECONDS) as connection:
             await Store(connection).prepare(self._site_url)
         await self._join()
@@ -65,7 +65,7 @@ class SiteProvider(Provider):
         yield
         self._status, self._progress = status, {each.problem.id: each for each in progress}
 
-    def code_source(self, source: Source) -> Source:
+    def code_source(self, source: SourceDatabase) -> SourceDatabase:
         return self._imported or source
 
     @property

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bot.config import Settings
+from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.schema import check_schema
-from bot.sources.kernelbot.source import Source
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Lag:
     is_failing: bool  # or else catching up
 
 
-class Provider:
+class ResultsSource:
     """As it stands, a database that somebody else fills."""
 
     def __init__(self, settings: Settings, locate: str | Callable[[], Awaitable[str]]) -> None:
@@ -28,10 +28,10 @@ class Provider:
         """Which database to read. Asked before each poll, since that can change."""
         return self._locate if isinstance(self._locate, str) else await self._locate()
 
-    def open(self, url: str) -> Source:
-        return Source(url, self._settings.withhold_code)
+    def open(self, url: str) -> SourceDatabase:
+        return SourceDatabase(url, self._settings.withhold_code)
 
-    async def check(self, source: Source) -> None:
+    async def check(self, source: SourceDatabase) -> None:
         await check_schema(source)
 
     def refreshing(self) -> AbstractAsyncContextManager[None]:
@@ -41,7 +41,7 @@ class Provider:
     async def close(self) -> None:
         """Called last."""
 
-    def code_source(self, source: Source) -> Source:
+    def code_source(self, source: SourceDatabase) -> SourceDatabase:
         return source
 
     @property
