@@ -9,8 +9,8 @@ from functools import partial
 import pytest
 
 from bot.runtime.logs import is_noise
-from bot.services import admission, worker
-from cogs.support import options, visit
+from bot.services import admission, visit, worker
+from cogs.support import options
 from tests.helpers import rows, until
 from tests.world import FUTURE, IDS, shapes
 

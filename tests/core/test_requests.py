@@ -1,7 +1,10 @@
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from bot.core import requests as r
 from bot.core.model import LARGEST_ID, short_key
+from bot.core.text import length, one_line, plain
 
 KEY = short_key("B200")
 
@@ -19,6 +22,19 @@ SENT = {
     "ShowCode:79741": r.ShowCode(79741),
     "ShowSubmission:7:": r.ShowSubmission(7),
     "Compare:1:2:g:1": r.Compare(1, 2, "g", climb=True),
+    "ShowCodeOf:80563": r.ShowCodeOf(80563),
+    "ShowLine:79741:46": r.ShowLine(79741, 46),
+    "Explain:7:g:1": r.Explain(7, "g"),
+    "Story:595:g:p": r.Story(595, "g", "p"),
+    "Techniques:595:g": r.Techniques(595, "g"),
+    "Search:cute%3A%3Agemm %7C 5%25:595:g:1.5:shortest:2": r.Search("cute::gemm | 5%", 595, "g", 1.5, "shortest", 2),
+    "Standings:c:0:p:1:2:4": r.Standings("c", 0, "p", True, 2, 4),
+    "ShowShapes:595:g:p:2": r.ShowShapes(595, "g", "p", 2),
+    "Submissions:p:595:2": r.Submissions("p", 595, 2),
+    "GroupList:2": r.GroupList(2),
+    "ShowMyData": r.ShowMyData(),
+    "AskToDeleteMyData": r.AskToDeleteMyData(),
+    "DeleteMyData:4004": r.DeleteMyData(4004),
 }
 
 
@@ -43,3 +59,16 @@ def test_the_longest_fit_a_custom_id():
 @pytest.mark.parametrize("text", ["", "Request", "Top", "Top:x:g", "os.system:1"])
 def test_anything_else_is_no_request(text):
     assert r.decode(text) is None
+
+
+@given(st.text(st.sampled_from("a :|%~1.\\`@*南🚀") | st.characters(), max_size=200).map(one_line))
+@example("%~3.abc")
+@example("\\:" * 100)
+def test_any_text_fits_a_control_and_comes_back(query):
+    request = r.Search(query, LARGEST_ID, short_key("B200"), 1 / 3, "shortest", 10**6)
+    assert length(f"show44|{request.encode()}") <= 100
+    assert r.decode(request.encode(), f"### Search: {plain(query, 1000)}\nrows") == request
+
+
+def test_long_text_that_the_message_does_not_show_is_no_request():
+    assert r.decode(r.Search("x" * 200).encode(), "y" * 300) is None

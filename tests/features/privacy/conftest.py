@@ -1,0 +1,1 @@
+from tests.features.watch.test_watch import podium  # noqa: F401
