@@ -1,28 +1,31 @@
 """/standings: all from memory."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator
 from typing import Annotated
 
 from discord import app_commands
 from discord.ext import commands
 
 from bot.core.board import Board
-from bot.core.catalog import find_problem
-from bot.core.competitions import Competition, as_alias, find_competition
+from bot.core.competitions import Competition
 from bot.core.errors import Mistake
-from bot.core.model import EPOCH, Problem, from_micros, short_key, to_micros
-from bot.core.moments import parse_moment
-from bot.core.people import matching
+from bot.core.model import from_micros, short_key
 from bot.core.requests import Standings
-from bot.core.standings import find_counted_board, overall_standings
+from bot.core.standings import overall_standings
 from bot.core.text import plain
 from bot.core.words.misreadings import NotUnderstood
 from bot.core.words.terms import Wants, Words
 from bot.core.words.vocabulary import Kind
 from bot.features.standings.reply import standings
-from bot.render.reply import MOST_OPTIONS, Reply
+from bot.render.reply import Reply
 from bot.services.answers import answer
+from bot.services.competitions import (
+    boards_of,
+    require_competition,
+    standings_request,
+    suggested_competitions,
+    what_to_try,
+)
 from bot.services.groups import group_members
 from bot.services.visit import GONE, Visit
 from cogs.support.client import KernelRank
@@ -39,12 +42,12 @@ class _CompetitionLine(Line):
         if kind is not Kind.COMPETITION:
             yield from super().offers(visit, kind, typed, rest)
             return
-        for each in _suggested(visit, typed):
-            is_running = any(board.problem.takes_entries(visit.now) for board in _boards(visit, each))
+        for each in suggested_competitions(visit, typed):
+            is_running = any(board.problem.takes_entries(visit.now) for board in boards_of(visit, each))
             yield f"{each.name} · running" if is_running else each.name, each.alias
 
     def value_of(self, visit: DiscordVisit, typed: str) -> str:
-        return _find(visit, typed).alias
+        return require_competition(visit, typed).alias
 
 
 CompetitionOption = Annotated[str, _CompetitionLine(_STANDINGS)]
@@ -71,7 +74,7 @@ class OverallStandings(commands.Cog):
         async def work(visit: Visit) -> Reply:
             words = _read(visit, competition)
             if not words.competition:
-                raise Mistake(f"Which competition? {_advice(_suggested(visit))}")
+                raise Mistake(f"Which competition? {what_to_try(suggested_competitions(visit))}")
             return await show_standings(visit, words.competition, at=at, around=around or words.person, group=group)
 
         await respond(interaction, work, private=private)
@@ -82,20 +85,14 @@ def _read(visit: Visit, line: str) -> Words:
         return visit.read(line, _STANDINGS)
     except NotUnderstood as mistake:
         if mistake.meant is Kind.COMPETITION:
-            _find(visit, mistake.text)  # whose advice knows what this data has
+            require_competition(visit, mistake.text)  # whose advice knows what this data has
         raise
 
 
 async def show_standings(
     visit: Visit, typed: str, *, at: str | None = None, around: str | None = None, group: bool = False
 ) -> Reply:
-    competition = _find(visit, typed)
-    moment = 0
-    if at and at.strip().lower() not in ("deadline", "deadlines"):
-        # 0 stands for the deadlines, so the first instant of 1970 is taken as the next.
-        moment = max(to_micros(parse_moment(at, None, visit.now)), 1)
-    person = visit.find_person(around).key if around else ""
-    return await answer(Standings(short_key(competition.alias), moment, person, group), visit)
+    return await answer(standings_request(visit, typed, at=at, around=around, group=group), visit)
 
 
 @answer.register
@@ -119,47 +116,11 @@ async def _standings(request: Standings, visit: Visit) -> Reply:
     )
 
 
-def _boards(visit: Visit, competition: Competition) -> list[Board]:
-    return [board for each in competition.standings.boards if (board := find_counted_board(each, visit.snapshot))]
-
-
 def _require_boards(visit: Visit, competition: Competition) -> list[Board]:
-    if boards := _boards(visit, competition):
+    if boards := boards_of(visit, competition):
         return boards
-    raise Mistake(f"This data has none of the boards of **{plain(competition.name)}**. {_advice(_suggested(visit))}")
-
-
-def _find(visit: Visit, typed: str) -> Competition:
-    known = visit.services.settings.competitions
-    # Discord sends a suggestion's label, not its value, when a command is pasted or edited.
-    if competition := find_competition(typed.removesuffix(" · running"), known):
-        return competition
-    if problem := _as_problem(visit, typed):
-        having = [each for each in known if any(board.problem.id == problem.id for board in _boards(visit, each))]
-        advice = _advice(having) if having else f"`/top {problem.id}` has its ranking."
-        raise Mistake(f"**{plain(problem.name)}** is a problem, not a competition. {advice}")
-    near = _suggested(visit, typed) or _suggested(visit)
-    raise Mistake(f'No competition is called "{plain(typed)}". {_advice(near)}')
-
-
-def _as_problem(visit: Visit, typed: str) -> Problem | None:
-    with suppress(Mistake):
-        return find_problem(typed, visit.snapshot.problems)
-    return None
-
-
-def _suggested(visit: Visit, typed: str = "") -> list[Competition]:
-    """Of those that this data has, the latest first."""
-    present = [(each, boards) for each in visit.services.settings.competitions if (boards := _boards(visit, each))]
-    present.sort(key=lambda pair: max(board.problem.deadline or EPOCH for board in pair[1]), reverse=True)
-    spellings = [(spelling, each) for each, _ in present for spelling in each.spellings]
-    found = matching(as_alias(typed), [spelling for spelling, _ in spellings], MOST_OPTIONS * 4)
-    return list({spellings[index][1].alias: spellings[index][1] for index in found}.values())
-
-
-def _advice(competitions: Sequence[Competition]) -> str:
-    aliases = ", ".join(f"**{plain(each.alias)}**" for each in competitions[:10])
-    return f"Try {aliases}." if aliases else "`/problems` lists what it has, and `/top` ranks each."
+    advice = what_to_try(suggested_competitions(visit))
+    raise Mistake(f"This data has none of the boards of **{plain(competition.name)}**. {advice}")
 
 
 async def setup(bot: KernelRank) -> None:
