@@ -83,3 +83,15 @@ async def load_real_sample(world):
         path = REAL_DATA / "kernelboard-sample" / f"{table}.csv"
         columns = path.read_text().partition("\n")[0].split(",")
         await connection.copy_to_table(table, source=path, columns=columns, format="csv", header=True)
+
+
+def hits(reply):
+    """The rank and name of each row."""
+    return re.findall(r"^(\(?#\d+\)?) \*\*(.+?)\*\*", reply.text.replace("\\", ""), re.MULTILINE)
+
+
+async def top_is(host, expected):
+    async def shown():
+        return names(await host.slash("top", problem="595")) == expected
+
+    return await until(shown)

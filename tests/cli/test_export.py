@@ -3,7 +3,7 @@ import json
 import pyarrow.parquet as pq
 
 from tests.helpers import cli
-from tests.sources.kernelbot.test_rule import load, standings
+from tests.sources.kernelbot.mirrored import load, standings
 from tests.world import FUTURE, PUBLIC, day
 
 COLUMNS = "submission_id leaderboard_id problem_name user_id user_name code_id file_name submission_time status"

@@ -8,9 +8,8 @@ import subprocess
 import pytest
 
 import sql
-from tests.helpers import cli, names, until
+from tests.helpers import cli, names, top_is, until
 from tests.postgres import FAST, Proxy, Server, free_port
-from tests.process.test_run import top_is
 from tests.world import World
 
 STALE = "The database is not answering. These results are from <t:"

@@ -9,7 +9,7 @@ import aiohttp
 import psutil
 import pytest
 
-from tests.helpers import REAL_DATA, finish, has_ended, names, needs_real_data, rows, until
+from tests.helpers import REAL_DATA, finish, has_ended, names, needs_real_data, rows, top_is, until
 from tests.loopback_discord import TOKEN
 from tests.postgres import free_port
 
@@ -27,13 +27,6 @@ async def run_once(host, command="run", **changes):
 
 def chart_worker(host):
     return min(psutil.Process(host.bot.pid).children(), key=psutil.Process.nice)
-
-
-async def top_is(host, expected):
-    async def shown():
-        return names(await host.slash("top", problem="595")) == expected
-
-    return await until(shown)
 
 
 @needs_real_data

@@ -12,7 +12,7 @@ from bot.features.compare import drawing as speed_ups
 from bot.render.charts import style, timeline
 from bot.render.charts.scales import DAY, ScoreScale, time_window, without_stragglers
 from bot.render.charts.specs import Bar, Series, SpeedUps, Timeline
-from tests.render.test_limits import pieces, scores
+from tests.strategies import pieces, scores
 
 moments = st.floats(0, 4e9) | st.floats(1.76e9, 1.76e9 + 100)
 dots = st.lists(st.tuples(moments, scores), min_size=1, max_size=6).map(sorted).map(tuple)

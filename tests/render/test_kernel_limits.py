@@ -23,7 +23,7 @@ from bot.render.phrases import origin_labels, stale_label
 from bot.render.reply import MOST_OPTIONS, Menu
 from bot.services.index.findings import HITS_PER_PAGE, TAGS, Census, Completeness, Entrant, Found, Hit, Query
 from tests.builders import Sent, snapshot_of
-from tests.render.test_limits import texts
+from tests.strategies import texts
 from tests.world import PAST, day
 
 

@@ -27,31 +27,8 @@ from bot.features.watch import announcements
 from bot.render.phrases import origin_labels, stale_label
 from bot.render.reply import Menu, label
 from tests.builders import Sent, snapshot_of
+from tests.strategies import pieces, scores, texts
 from tests.world import PAST, day
-
-PIECES = ["```", "`", "\n", "\r", "@everyone", "<@1>", "<t:1>", "[a](https://b.c)", "**", "_", "||", "\\", "# ", "> "]
-PIECES += [
-    "核",
-    "🚀",
-    "𝐀",
-    "\u0301",
-    "\u202e",
-    "\u200d",
-    "\x1b[0m",
-    "\t",
-    "007",
-    "1. ",
-    "- ",
-    " ",
-    "a",
-    "$x$",
-    "../",
-    ";",
-    ":",
-]
-pieces = st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8"), max_size=6).map("".join)
-texts = st.builds(lambda text, repeats: text * repeats, pieces, st.sampled_from([1, 1, 8, 3000]))
-scores = st.floats(1e-7, 1e300) | st.floats(1e-5, 1e-4)
 
 
 def every_reply(names, words, times):

@@ -5,7 +5,7 @@ from markdown_it import MarkdownIt
 
 from bot.core.text import length
 from bot.render.prose import prose
-from tests.render.test_limits import PIECES
+from tests.strategies import PIECES
 
 MORE = ["```\n", "\n```py\n", "`a`", "\n| a | b |", "\n|-|", "a   b\n", "\n* ", " **a b** ", "\n\n", "1 2 3\n", "  "]
 descriptions = st.lists(st.sampled_from(PIECES + MORE), max_size=25).map("".join)

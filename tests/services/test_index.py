@@ -16,8 +16,7 @@ from bot.services.index.entry import chunks
 from bot.services.index.findings import Query, Sort
 from bot.services.index.store import delete_index
 from tests.conftest import new_world
-from tests.features.search.test_learning import hits
-from tests.helpers import cli, until
+from tests.helpers import cli, hits, until
 from tests.sample_kernels import cuda, triton
 from tests.world import FUTURE, PAST
 

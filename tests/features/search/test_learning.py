@@ -9,7 +9,7 @@ import pytest
 from bot.core.model import short_key
 from bot.core.requests import Story
 from bot.services.index import builder, index
-from tests.helpers import rows, until
+from tests.helpers import hits, rows, until
 from tests.loopback_discord import controls
 from tests.sample_kernels import LIBRARY, cuda, line_of, triton
 from tests.world import FUTURE, IDS, PAST
@@ -34,11 +34,6 @@ async def field(world):
     await world.submit("bob", 15, code=cuda(shuffle=True, padding=30))
     await world.submit("cy", 20, code=triton())
     await world.submit("di", 50, code=LIBRARY)
-
-
-def hits(reply):
-    """The rank and name of each row."""
-    return re.findall(r"^(\(?#\d+\)?) \*\*(.+?)\*\*", reply.text.replace("\\", ""), re.MULTILINE)
 
 
 async def story_of(chat, who, **options):

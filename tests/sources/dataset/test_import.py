@@ -14,19 +14,8 @@ from tests.helpers import REAL_DATA, cli, finish, names, needs_real_data, rows, 
 from tests.loopback_discord import MANAGE_GUILD, place
 from tests.postgres import FAST, Server
 from tests.sources.dataset.files import UNRANKED, flat, per_run, write
+from tests.sources.dataset.tables import dump
 from tests.world import World, day
-
-TABLES = ("leaderboard", "gpu_type", "user_info", "code_files", "submission", "runs")
-
-
-async def dump(world, *, with_run_ids=True):
-    row = "to_jsonb(t)" if with_run_ids else "to_jsonb(t) - 'id'"
-    return {
-        table: await world.sql(
-            f"SELECT ARRAY(SELECT ({row if table == 'runs' else 't'})::text FROM {table} t ORDER BY 1)"
-        )
-        for table in TABLES
-    }
 
 
 @needs_real_data

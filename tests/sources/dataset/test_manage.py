@@ -9,7 +9,7 @@ from bot.config import Settings
 from bot.core.errors import SetupError
 from tests.helpers import cli
 from tests.sources.dataset.files import flat, write
-from tests.sources.dataset.test_import import dump
+from tests.sources.dataset.tables import dump
 
 REVISION = "SELECT task -> 'kernelrank' ->> 'revision' FROM leaderboard WHERE id = 595"
 

@@ -13,7 +13,7 @@ from bot.sources.kernelbot.schema import HEARTBEAT, LEGACY_CODE, NEEDED, SENSITI
 from bot.sources.kernelbot.table import BLOCK
 from tests.helpers import until
 from tests.postgres import Proxy
-from tests.sources.kernelbot.test_rule import standings
+from tests.sources.kernelbot.mirrored import standings
 from tests.world import FUTURE, PAST, PUBLIC, SECRET, START
 
 GPUS = ("B200", "H100")

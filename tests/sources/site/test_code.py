@@ -3,10 +3,10 @@
 from bot.cli.transfer import import_sources
 from bot.config import Settings
 from bot.services.index import index
-from tests.features.search.test_learning import hits
+from tests.helpers import hits
 from tests.sample_kernels import cuda
 from tests.sources.dataset.files import flat, write
-from tests.sources.site.test_with_import import SOON, with_code
+from tests.sources.site.helpers import SOON, with_code
 
 
 async def test_without_an_import_each_says_what_is_missing_and_where_to_get_it(world, chat, agreement):

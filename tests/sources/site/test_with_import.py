@@ -1,16 +1,13 @@
 """The site decides ranks and history. An import adds code and per-shape times."""
 
-from datetime import UTC, datetime, timedelta
-
 import pytest
 
 from bot.cli.transfer import import_sources
 from bot.config import Settings
-from tests.helpers import cli, names, until
+from tests.helpers import cli, names
 from tests.sources.dataset.files import flat, per_run, write
+from tests.sources.site.helpers import SOON, with_code
 from tests.world import IDS
-
-SOON = datetime.now(UTC) + timedelta(days=9)
 
 
 @pytest.fixture
@@ -20,14 +17,6 @@ def load(state, tmp_path):
         assert await import_sources(Settings(tmp_path), [str(path)], state.url)
 
     return load
-
-
-async def with_code(chat, submission_id):
-    async def shown():
-        reply = await chat.slash("submission", id=submission_id)
-        return "Code" in reply.labels and reply
-
-    return await until(shown)
 
 
 async def test_ranks_are_the_sites_and_code_is_the_imports(world, chat, agreement, load):
