@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bot.core.flags import public_flags
 from bot.core.model import NO_CODE, Verdict, from_micros
 from bot.core.results import Results
-from bot.core.rule import is_disqualified
 
 
 class ExportRow(NamedTuple):
@@ -35,9 +35,10 @@ def export_rows(results: Results, file_names: Mapping[int, str]) -> Iterator[Exp
     Code that counts nowhere for a person follows, once, with no score and no GPU, as in the dataset.
     A submission that `file_names` lacks has been deleted, and is left out.
     Where the source gives no code id, each submission is taken for code of its own.
+    A flagged practice try is "active". It has no score, so an import ranks the same.
     """
     problem, names, submissions = results.problem, results.names, results.submissions
-    hacked = is_disqualified(submissions)
+    hacked = public_flags(results)
     counting = results.attempts.compress(results.attempts["verdict"] == Verdict.COUNTS)
     counting = counting.take(np.lexsort((counting["time"], counting["score"])))
     positions = submissions["id"].searchsorted(counting["submission_id"])
