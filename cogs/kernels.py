@@ -133,7 +133,7 @@ async def _submission(request: ShowSubmission, visit: Visit) -> Reply:
     shown, analysis = attempt_on(submission, request.gpu), None
     (shapes,) = await shape_times(visit, [shown]) if shown else [ShapeTimes()]
     # Only to spare the database, and the caller's allowance, a read that is sure to be refused.
-    if visit.services.index.scopes.may_be_open(submission.problem) or _is_own_in_private(visit, submission):
+    if visit.code.may_be_open(submission.problem) or _is_own_in_private(visit, submission):
         with suppress(Mistake), as_mistake():
             analysis = await _analysis_if_any(visit, (await code_of(visit, [submission])).get(submission.id))
     return submission_reply(submission, visit.results(submission.problem.id), shown, shapes, analysis, visit.now)
@@ -145,12 +145,12 @@ async def _explain(request: Explain, visit: Visit) -> Reply:
     results, attempt = visit.results(submission.problem.id), attempt_on(submission, request.gpu)
     (content,) = contents([submission], await code_of(visit, [submission]))
     analysis, apart = await analysis_of(visit, content), ""
-    if not visit.services.index.scopes.may_be_open(submission.problem):
+    if not visit.code.may_be_open(submission.problem):
         apart = "That cannot be said until everyone's code is open."
     elif attempt and (board := results.board_on(attempt.gpu)) and analysis.reading is Reading.READ:
         try:
             with as_mistake():
-                census = await visit.services.index.census(visit.snapshot, board, finals_only=True)
+                census = await visit.code.tally(board, finals_only=True)
             apart = set_apart(analysis, submission, census)
         except Mistake as reason:
             apart = f"That cannot be said now. {reason}"

@@ -20,7 +20,7 @@ from bot.render.missing import lacks_code, source_lacks
 from bot.render.numbers import stamp
 from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS, Reply
 from bot.services.answers import answer
-from bot.services.index.findings import TAGS, Query, Sort
+from bot.services.findings import TAGS, CodeQuery, HitOrder
 from bot.services.typed import read_board
 from bot.services.visit import GONE, Visit
 from cogs.support.client import KernelRank
@@ -49,7 +49,7 @@ class _Query(TextOption):
         # Enter takes the first suggestion in place of the whole text.
         first = typed or ALL
         yield first, first
-        if Query.names_a_tag(typed):
+        if CodeQuery.names_a_tag(typed):
             yield f'"{typed}" · as text', f'"{typed}"'
         yield from (offer for offer in found if offer[1] != typed)
 
@@ -78,7 +78,7 @@ class Learning(commands.Cog):
         sort="By default, the fastest first",
         private=PRIVATE,
     )
-    @app_commands.choices(sort=[app_commands.Choice(name=each.value, value=each.value) for each in Sort])
+    @app_commands.choices(sort=[app_commands.Choice(name=each.value, value=each.value) for each in HitOrder])
     async def search(
         self,
         interaction: Interaction,
@@ -86,7 +86,7 @@ class Learning(commands.Cog):
         problem: ProblemOption | None = None,
         gpu: GpuOption | None = None,
         within: app_commands.Range[float, 1.0, 1e6] | None = None,
-        sort: str = Sort.FASTEST.value,
+        sort: str = HitOrder.FASTEST.value,
         private: bool = False,
     ) -> None:
         async def work(visit: Visit) -> Reply:
@@ -113,16 +113,15 @@ async def _techniques(request: Techniques, visit: Visit) -> Reply:
     results, board = visit.results(request.problem_id), visit.board(request.problem_id, request.gpu)
     _require_open(visit, results)
     visit.services.searches.spend(visit.user_id)
-    census = await visit.services.index.census(visit.snapshot, board)
-    visit.rely_on_open(census.code_ids)
+    census = await visit.code.tally(board)
     return techniques(board, results.boards, census)
 
 
 @answer.register
 async def _search(request: Search, visit: Visit) -> Reply:
-    query, sort = Query.parse(request.query), next((each for each in Sort if each == request.sort), None)
+    query, sort = CodeQuery.parse(request.query), next((each for each in HitOrder if each == request.sort), None)
     if sort is None:
-        raise Mistake(f"`sort` is one of {', '.join(Sort)}.")
+        raise Mistake(f"`sort` is one of {', '.join(HitOrder)}.")
     results = None if request.problem_id == EVERY_PROBLEM else visit.results(request.problem_id)
     if results:
         _require_open(visit, results)
@@ -133,7 +132,7 @@ async def _search(request: Search, visit: Visit) -> Reply:
     if request.gpu and not boards:
         raise Mistake(GONE)
     visit.services.searches.spend(visit.user_id)
-    found = await visit.services.index.search(visit.snapshot, boards, query, request.within, sort, request.page)
+    found = await visit.code.search(boards, query, within=request.within, order=sort, page=request.page)
     visit.asked.update(hit.board.problem.id for hit in found.hits)
     gpu = boards[0].gpu if request.gpu or len(boards) == 1 else ""
     return search_results(request, query, found, results.problem if results else None, gpu)
@@ -151,7 +150,7 @@ def _require_open(visit: Visit, results: Results) -> None:
     problem = results.problem
     if lacks_code([results]):
         raise Mistake(source_lacks(problem))
-    if visit.services.index.scopes.may_be_open(problem):
+    if visit.code.may_be_open(problem):
         return
     if problem.id in visit.services.settings.withhold_code or problem.deadline is None:
         raise Mistake(f"The code of {plain(problem.name)} is withheld, with no date set for it to open.")

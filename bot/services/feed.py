@@ -9,6 +9,7 @@ from time import monotonic
 
 from bot.config import Settings
 from bot.core.errors import Unavailable
+from bot.core.model import Problem
 from bot.core.snapshot import Snapshot
 from bot.render.labels import data_labels, lag_label
 from bot.render.phrases import stale_label
@@ -62,6 +63,10 @@ class Feed:
     def code_source(self) -> SourceDatabase:
         """Where to ask for code, and whether it is open. It need not be where the results are."""
         return self.results_source.code_source(self.source)
+
+    def code_may_be_open(self, problem: Problem) -> bool:
+        """Whether it is over by the database's clock, or published, and the host does not withhold its code."""
+        return not problem.keeps_code_shut(self.now()) and problem.id not in self._settings.withhold_code
 
     @property
     def is_loading(self) -> bool:

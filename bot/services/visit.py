@@ -1,9 +1,7 @@
 """One person's request: who asks, who will see the answer, and what their words refer to."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from time import perf_counter
 
 from bot.core.board import Board
 from bot.core.catalog import find_board, find_problem
@@ -17,11 +15,11 @@ from bot.core.words.misreadings import NotUnderstood
 from bot.core.words.reader import read
 from bot.core.words.terms import Wants, Words
 from bot.core.words.vocabulary import Vocabulary
+from bot.services.code_gate import CodeGate
 from bot.services.hub import Services
 from bot.sources.kernelbot.database import SourceDatabase
 
 GONE = "That is no longer there. Run the command again to see what is."
-_RULING_SECONDS = 0.5  # how long the code rule's answer is taken to hold
 
 
 @dataclass(frozen=True)
@@ -46,21 +44,16 @@ class Visit:
         self.private = private  # whether only the caller will see the reply
         # The problems looked up so far, which the reply's labels are about.
         self.asked = set() if asked is None else asked
-        # The code ids that the reply is made from. The open ones have the `perf_counter` at which the rule said so.
-        self.open_code: dict[int, float] = {}
-        self.shut_code: set[int] = set()
+        self.code = CodeGate(services, snapshot, caller.user_id, private=private)
 
     async def wait_for_results(self) -> None:
         """For a command that started without them."""
         self.snapshot = await self.services.feed.snapshot()
+        self.code.snapshot = self.snapshot
 
     @property
     def source(self) -> SourceDatabase:
         return self.services.feed.source
-
-    @property
-    def code_source(self) -> SourceDatabase:
-        return self.services.feed.code_source
 
     @property
     def now(self) -> datetime:
@@ -75,15 +68,6 @@ class Visit:
     def me(self) -> Person | None:
         """Who `me` means. A link is unverified, so this must never decide what someone may see."""
         return self.snapshot.people.me(self.user_id, self.services.state.linked_to(self.user_id))
-
-    def rely_on_open(self, code_ids: Iterable[int]) -> None:
-        self.open_code.update(dict.fromkeys(code_ids, perf_counter()))
-
-    async def require_still_open(self) -> None:
-        """A reply may wait for the worker for long enough that a deadline moves."""
-        old = {code_id for code_id, when in self.open_code.items() if perf_counter() - when > _RULING_SECONDS}
-        if old and await self.code_source.open_code(list(old)) != old:
-            raise Mistake("That code was shut while the reply was being made. Ask again to see when it opens.")
 
     # What people type.
 

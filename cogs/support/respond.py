@@ -113,7 +113,7 @@ class _Response:
         if reply.chart:
             self._time_to_acknowledge.set()  # an upload is always deferred, and that can overlap the drawing
         reply = await self._services.charts.attach(reply, interaction.user.id)
-        await visit.require_still_open()
+        await visit.code.require_still_open()
         return reply
 
 

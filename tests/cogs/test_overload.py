@@ -9,7 +9,7 @@ from functools import partial
 import pytest
 
 from bot.runtime.logs import is_noise
-from bot.services import admission, visit, worker
+from bot.services import admission, code_gate, worker
 from cogs.support import options
 from tests.helpers import rows, until
 from tests.world import FUTURE, IDS, shapes
@@ -52,7 +52,7 @@ async def frozen_worker(chat):
 async def test_code_that_is_shut_while_a_reply_waits_is_not_sent(
     world, chat, monkeypatch, name, given, is_shut_meanwhile
 ):
-    monkeypatch.setattr(visit, "_RULING_SECONDS", 0)
+    monkeypatch.setattr(code_gate, "_RULING_SECONDS", 0)
     chat.settings["index_code"] = True
     async with frozen_worker(chat) as workers:
         asking = asyncio.create_task(chat.slash(name, **given))

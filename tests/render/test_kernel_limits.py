@@ -21,7 +21,7 @@ from bot.kernels import TECHNIQUES, Analysis, Changes, ConstantChange, Evidence,
 from bot.render.missing import ShapeTimes
 from bot.render.phrases import origin_labels, stale_label
 from bot.render.reply import MOST_OPTIONS, Menu
-from bot.services.index.findings import HITS_PER_PAGE, TAGS, Census, Completeness, Entrant, Found, Hit, Query
+from bot.services.findings import HITS_PER_PAGE, TAGS, CodeQuery, Completeness, Entrant, Hit, SearchHits, TagTally
 from tests.builders import Sent, snapshot_of
 from tests.strategies import texts
 from tests.world import PAST, day
@@ -48,7 +48,7 @@ def every_reply(name, identifier, line, typed):
     incomplete = Completeness(100_000, 50_000, 10)
     places = board.ranking().places()
     entrants = [Entrant(place, frozenset(TAGS) if n % 9 else None) for n, place in enumerate(places)]
-    census = Census(entrants, dict.fromkeys(TAGS, places[0].attempt), incomplete)
+    census = TagTally(entrants, dict.fromkeys(TAGS, places[0].attempt), incomplete)
     source = f"{line[:300]}\n".encode() * 40
 
     file = Code(LARGEST_ID, source, False, True, None, name, (first.id, second.id, first.id + 2))
@@ -62,10 +62,10 @@ def every_reply(name, identifier, line, typed):
     apart = explain.set_apart(analysis, first, census)
     yield explain.explanation(Explain(first.id), first, first.attempts[0], results, analysis, apart, now)
     yield techniques.techniques(board, results.boards, census)
-    for query in (Query(text=typed), Query(tag="tma")):
+    for query in (CodeQuery(text=typed), CodeQuery(tag="tma")):
         hits = [Hit(board, place.attempt, n, analysis, n, line) for n, place in enumerate(places[:HITS_PER_PAGE])]
         request = Search(query.text or query.tag, within=1 / 0.3, sort="earliest")
-        yield search.search_results(request, query, Found(hits, 10**6, incomplete), None, "")
+        yield search.search_results(request, query, SearchHits(hits, 10**6, incomplete), None, "")
 
 
 @given(texts, texts, texts, texts.map(lambda text: one_line(text[:200])))

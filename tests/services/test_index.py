@@ -11,9 +11,9 @@ from bot.config import Settings
 from bot.kernels import analyse, source_lines
 from bot.runtime.loop import running
 from bot.services.feed import Feed
+from bot.services.findings import CodeQuery, HitOrder
 from bot.services.index import builder, entry, index, scope
 from bot.services.index.entry import chunks
-from bot.services.index.findings import Query, Sort
 from bot.services.index.store import delete_index
 from tests.conftest import new_world
 from tests.helpers import cli, hits, until
@@ -52,7 +52,7 @@ async def indexing(world, state, jobs):
 
     async def search(typed):
         snapshot = await feed.snapshot()
-        return await built.search(snapshot, list(snapshot.boards()), Query.parse(typed), 0, Sort.FASTEST, 1)
+        return await built.search(snapshot, list(snapshot.boards()), CodeQuery.parse(typed), 0, HitOrder.FASTEST, 1)
 
     try:
         async with running(feed.run()), running(built.run()):

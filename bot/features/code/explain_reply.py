@@ -12,7 +12,7 @@ from bot.features.code.submission_reply import byline, outcome
 from bot.kernels import TECHNIQUES, Analysis, Evidence, Reading
 from bot.render.reply import Button, Menu, Option, Page, Reply
 from bot.render.tags import DETECTED, code_span, line_range, listed, role, tag_line, without_kernel
-from bot.services.index.findings import TOP, Census
+from bot.services.findings import TOP, TagTally
 
 _TECHNIQUES_PER_PAGE, _MOST_KERNELS = 8, 6
 
@@ -58,7 +58,7 @@ def explanation(
     )
 
 
-def set_apart(analysis: Analysis, submission: Submission, census: Census) -> str:
+def set_apart(analysis: Analysis, submission: Submission, census: TagTally) -> str:
     """Against the other people's final bests."""
     others = [
         (position, entrant.tags)

@@ -10,13 +10,13 @@ from bot.render.numbers import stamp, time_text
 from bot.render.phrases import attempt_caption, board_caption
 from bot.render.reply import Button, Menu, Option, Page, Reply, room_after, small
 from bot.render.tags import DETECTED, code_span, languages
-from bot.services.index.findings import HITS_PER_PAGE, TAGS, Found, Hit, Query, Sort
+from bot.services.findings import HITS_PER_PAGE, TAGS, CodeQuery, Hit, HitOrder, SearchHits
 
 _MATCH_COLUMNS = 64
 
 
-def search_results(request: Search, query: Query, found: Found, problem: Problem | None, gpu: str) -> Reply:
-    sort, page = Sort(request.sort), Page.of(request.page, found.count, HITS_PER_PAGE)
+def search_results(request: Search, query: CodeQuery, found: SearchHits, problem: Problem | None, gpu: str) -> Reply:
+    sort, page = HitOrder(request.sort), Page.of(request.page, found.count, HITS_PER_PAGE)
     # The controls find a long query again in the heading, so it stands there whole.
     title = f"### Search: {plain(request.query, 1000)}" if request.query else "### Search: all open code"
     filters = (
@@ -46,16 +46,16 @@ def search_results(request: Search, query: Query, found: Found, problem: Problem
     # The same file can be a hit on several GPUs.
     options = {hit.code_id: _option(hit, query) for hit in reversed(found.hits)}
     in_order = [options[code_id] for code_id in dict.fromkeys(hit.code_id for hit in found.hits)]
-    sorts = [Button(each.capitalize(), replace(request, sort=each, page=1), disabled=each is sort) for each in Sort]
+    sorts = [Button(each.capitalize(), replace(request, sort=each, page=1), disabled=each is sort) for each in HitOrder]
     controls = [page.buttons(lambda number: replace(request, page=number)), sorts]
     return Reply([*blocks, remarks], [Menu("Open the code", in_order, opens=True), *controls]).labelled(*_labels(found))
 
 
-def _labels(found: Found) -> list[str]:
+def _labels(found: SearchHits) -> list[str]:
     return [found.completeness.remark] if found.completeness.missing else []
 
 
-def _advice(request: Search, query: Query) -> str:
+def _advice(request: Search, query: CodeQuery) -> str:
     if request.within:
         return "Try a larger `within`, or none."
     if query.tag:
@@ -69,26 +69,26 @@ def _rank(hit: Hit) -> str:
     return f"#{place.rank}" if place and place.attempt == hit.attempt else f"(#{ranking.rank_for(hit.attempt)})"
 
 
-def _row(hit: Hit, sort: Sort, *, with_problem: bool, with_gpu: bool) -> str:
+def _row(hit: Hit, sort: HitOrder, *, with_problem: bool, with_gpu: bool) -> str:
     parts = (
         f"{_rank(hit)} **{plain(display_name(hit.attempt.person), 20)}**",
         time_text(hit.attempt.score) + " (late)" * hit.board.problem.is_late(hit.attempt.time),
         counted(hit.analysis.line_count, "line"),
-        stamp(hit.attempt.time, "d") if sort is Sort.EARLIEST else "",
+        stamp(hit.attempt.time, "d") if sort is HitOrder.EARLIEST else "",
         plain(hit.board.problem.name, 22) if with_problem else "",
         plain(hit.board.gpu, 10) if with_gpu else "",
     )
     return " · ".join(filter(None, parts))
 
 
-def _kernel(hit: Hit, query: Query) -> Kernel | None:
+def _kernel(hit: Hit, query: CodeQuery) -> Kernel | None:
     """The one to show where no line matched: in the toolchain that was asked for, if any is."""
     main = hit.analysis.main_kernel
     kernels = [*([main] if main else ()), *(kernel for kernel in hit.analysis.kernels if kernel.is_reached)]
     return next((kernel for kernel in kernels if kernel.toolchain == query.tag), main)
 
 
-def _evidence(hit: Hit, query: Query, columns: int) -> str:
+def _evidence(hit: Hit, query: CodeQuery, columns: int) -> str:
     if hit.line:
         return f"{hit.line}: {code_span(hit.text, columns)}"
     if kernel := _kernel(hit, query):
@@ -98,7 +98,7 @@ def _evidence(hit: Hit, query: Query, columns: int) -> str:
     return clip(languages(hit.analysis.toolchains) or hit.analysis.reading, columns)
 
 
-def _option(hit: Hit, query: Query) -> Option:
+def _option(hit: Hit, query: CodeQuery) -> Option:
     kernel = _kernel(hit, query)
     request = ShowLine(hit.code_id, hit.line or (kernel.first_line if kernel else 0))
     where = f"{board_caption(hit.board)} · submission {hit.attempt.submission_id}"

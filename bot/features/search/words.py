@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from bot.core.catalog import gpus_called, problems_called
 from bot.core.model import Problem
 from bot.core.text import plain
-from bot.services.index.findings import SHORTEST_TEXT, Query
+from bot.services.findings import SHORTEST_TEXT, CodeQuery
 
 ALL = "all"
 
@@ -43,7 +43,7 @@ def read_search(typed: str, problems: Sequence[Problem], gpus: Sequence[str]) ->
 
 
 def _is_one_query(text: str) -> bool:
-    return Query.names_a_tag(text) or Query.is_quoted(text)
+    return CodeQuery.names_a_tag(text) or CodeQuery.is_quoted(text)
 
 
 def _could_be_a_problem(query: str, problems: Sequence[Problem]) -> list[str]:

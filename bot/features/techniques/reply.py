@@ -13,7 +13,7 @@ from bot.render.charts.specs import Chart, fallback_name
 from bot.render.phrases import board_caption, board_name, chart_credit
 from bot.render.reply import Menu, Option, Reply, gpu_menu, room_after, small
 from bot.render.tags import DETECTED, tag_list
-from bot.services.index.findings import TAGS, TOP, Census, Usage
+from bot.services.findings import TAGS, TOP, TagTally, Usage
 
 _MOST_COLUMNS = 24
 _TAG_COLUMNS = 13
@@ -36,7 +36,7 @@ class TechniqueGrid(Chart):
     drawn_by: ClassVar[str] = "bot.features.techniques.drawing:draw"
 
 
-def techniques(board: Board, boards: Sequence[Board], census: Census) -> Reply:
+def techniques(board: Board, boards: Sequence[Board], census: TagTally) -> Reply:
     title, usage = f"### Techniques · {board_name(board)}", census.usage()
     gpus = gpu_menu(boards, board, lambda other: Techniques(other.problem.id, other.key))
     labels = [census.completeness.remark] if census.completeness.missing else []
@@ -83,7 +83,7 @@ def _share(users: int, among: int) -> str:
     return "<1" if 0 < percent < 1 else f"{min(percent, 99 if users < among else 100):.0f}"
 
 
-def _chart(board: Board, census: Census, usage: Sequence[Usage]) -> TechniqueGrid | None:
+def _chart(board: Board, census: TagTally, usage: Sequence[Usage]) -> TechniqueGrid | None:
     used = [each for each in usage if each.top][:_MOST_COLUMNS]
     if not used:
         return None

@@ -14,8 +14,9 @@ from bot.core.errors import Busy, SetupError, Unavailable
 from bot.db.pool import connect
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
+from bot.services.feed import Feed
 from bot.services.index.entry import Entry, file_id, make_entries, text_only_entry
-from bot.services.index.scope import Feed, Scope, Scopes
+from bot.services.index.scope import Scope, Scopes
 from bot.services.index.store import SETTING, Writer
 from bot.sources.kernelbot.database import SourceDatabase
 

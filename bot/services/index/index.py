@@ -15,9 +15,10 @@ from bot.core.rows import Rows
 from bot.core.snapshot import Snapshot
 from bot.kernels import clip_around
 from bot.render.reply import Page
+from bot.services.feed import Feed
+from bot.services.findings import HITS_PER_PAGE, CodeQuery, Completeness, Entrant, Hit, HitOrder, SearchHits, TagTally
 from bot.services.index.builder import Builder, RunJob
-from bot.services.index.findings import HITS_PER_PAGE, Census, Completeness, Entrant, Found, Hit, Query, Sort
-from bot.services.index.scope import BEST, Feed, Scope, Scopes
+from bot.services.index.scope import BEST, Scope, Scopes
 from bot.services.index.store import SETTING, Excerpt, Reader
 
 # An answer waits this long for final bests, or for an index that is nearly complete.
@@ -33,7 +34,7 @@ _NO_ANSWER = (
 class Index:
     def __init__(self, settings: Settings, feed: Feed, locate: Callable[[], Awaitable[str]], run_job: RunJob) -> None:
         self._feed, self._reader, self._is_on = feed, Reader(locate), settings.index_code
-        self.scopes = Scopes(feed, settings.withhold_code)
+        self.scopes = Scopes(feed)
         self.builder = Builder(feed, self.scopes, locate, run_job, settings.poll_seconds)
         self._waiters: asyncio.Queue[asyncio.Future[None]] = asyncio.Queue()
 
@@ -47,14 +48,14 @@ class Index:
                 await self._reader.close()
 
     async def search(
-        self, snapshot: Snapshot, boards: Sequence[Board], query: Query, within: float, sort: Sort, page: int
-    ) -> Found:
+        self, snapshot: Snapshot, boards: Sequence[Board], query: CodeQuery, within: float, sort: HitOrder, page: int
+    ) -> SearchHits:
         """One hit for each person and board: the first of their matching bests, in the order asked for."""
         scopes, bests = self._bests_on(snapshot, boards)
         with _own_database():
             completeness = await self._wait_for(scopes)
             if query.text:
-                matches = await self._reader.with_text(scopes, query.text, lengths=sort is Sort.SHORTEST)
+                matches = await self._reader.with_text(scopes, query.text, lengths=sort is HitOrder.SHORTEST)
             else:
                 matches = await self._reader.with_tag(scopes, query.tag or None)
         # The allowance keeps a time of exactly `within` times the best from being lost to rounding.
@@ -74,9 +75,9 @@ class Index:
             for best, code_id in zip(shown, shown["code_id"].tolist(), strict=True)
             if (excerpt := excerpts.get(code_id))
         ]
-        return Found(hits, len(firsts), completeness)
+        return SearchHits(hits, len(firsts), completeness, firsts["code_id"].tolist())
 
-    async def census(self, snapshot: Snapshot, board: Board, *, finals_only: bool = False) -> Census:
+    async def tally(self, snapshot: Snapshot, board: Board, *, finals_only: bool = False) -> TagTally:
         scopes, bests = self._bests_on(snapshot, [board])
         bests = bests.compress(bests["is_final"]) if finals_only else bests
         with _own_database():
@@ -91,7 +92,7 @@ class Index:
             for tag in each.difference(first_uses):
                 first_uses[tag] = _attempt(snapshot, bests[position])[1]
         entrants = [Entrant(place, tags_of.get(place.attempt.submission_id)) for place in board.ranking().places()]
-        return Census(entrants, first_uses, completeness, bests["code_id"].tolist())
+        return TagTally(entrants, first_uses, completeness, bests["code_id"].tolist())
 
     async def completeness(self, scopes: Sequence[Scope]) -> Completeness:
         held = {scope: each.code_ids for scope, each in (await self._reader.incomplete(scopes)).items()}
@@ -151,10 +152,14 @@ def _own_database() -> Iterator[None]:
         raise Mistake(_NO_ANSWER) from None
 
 
-def _sorted(bests: Rows, matches: Rows, sort: Sort) -> Rows:
+def _sorted(bests: Rows, matches: Rows, sort: HitOrder) -> Rows:
     files = matches.take(matches["code_id"].searchsorted(bests["code_id"]))
     # The last key leads. A packed file is short only to look at.
-    keys = {Sort.FASTEST: (), Sort.SHORTEST: (files["line_count"], ~files["is_read"]), Sort.EARLIEST: (bests["time"],)}
+    keys = {
+        HitOrder.FASTEST: (),
+        HitOrder.SHORTEST: (files["line_count"], ~files["is_read"]),
+        HitOrder.EARLIEST: (bests["time"],),
+    }
     return bests.take(np.lexsort((bests["time"], -bests["problem_id"], bests["behind"], *keys[sort])))
 
 
@@ -171,7 +176,7 @@ def _attempt(snapshot: Snapshot, best: np.void) -> tuple[Board, Attempt]:
     return board, next(attempt for attempt in submission.attempts if attempt.gpu == board.gpu)
 
 
-def _match(excerpt: Excerpt, query: Query) -> tuple[int, str]:
+def _match(excerpt: Excerpt, query: CodeQuery) -> tuple[int, str]:
     """The line that shows why a file matched."""
     for number, line in enumerate(excerpt.text.split("\n"), excerpt.first_line):
         if query.text and (column := line.lower().find(query.text.lower())) >= 0:

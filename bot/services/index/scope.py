@@ -1,22 +1,20 @@
 """What the index should hold: the personal bests of each problem whose code may be open."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Set
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cached_property
-from typing import Protocol
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from bot.core.model import NO_CODE, Problem
+from bot.core.model import NO_CODE
 from bot.core.results import Results
 from bot.core.rows import Rows
 from bot.core.snapshot import Snapshot
 from bot.db.url import split_url
 from bot.kernels import VERSION
+from bot.services.feed import Feed
 from bot.services.index.entry import digest
-from bot.sources.kernelbot.database import SourceDatabase
 
 BEST = np.dtype(
     [
@@ -31,14 +29,6 @@ BEST = np.dtype(
     ],
     align=True,
 )
-
-
-class Feed(Protocol):
-    @property
-    def current(self) -> Snapshot | None: ...
-    @property
-    def code_source(self) -> SourceDatabase: ...
-    def now(self) -> datetime: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,8 +58,8 @@ class Scope:
 class Scopes:
     """These only spare work. Whether code is open is for the code rule to say, at each reply."""
 
-    def __init__(self, feed: Feed, withheld: Sequence[int]) -> None:
-        self._feed, self._withheld = feed, withheld
+    def __init__(self, feed: Feed) -> None:
+        self._feed = feed
         self._known: WeakKeyDictionary[Results, Scope] = WeakKeyDictionary()
 
     @property
@@ -78,13 +68,10 @@ class Scopes:
         url = split_url(self._feed.code_source.url)
         return digest(f"{VERSION} {url.netloc.rpartition('@')[2]} {url.path}".encode())
 
-    def may_be_open(self, problem: Problem) -> bool:
-        return not problem.keeps_code_shut(self._feed.now()) and problem.id not in self._withheld
-
     def of(self, snapshot: Snapshot, problem_ids: Set[int] | None = None) -> list[Scope]:
         source_id = self.source_id
         chosen = (each for id_, each in snapshot.results.items() if problem_ids is None or id_ in problem_ids)
-        scopes = (self._scope(results, source_id) for results in chosen if self.may_be_open(results.problem))
+        scopes = (self._scope(results, source_id) for results in chosen if self._feed.code_may_be_open(results.problem))
         return [scope for scope in scopes if len(scope.bests)]
 
     def _scope(self, results: Results, source_id: int) -> Scope:

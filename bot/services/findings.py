@@ -25,14 +25,14 @@ def _spelling(text: str) -> str:
 _TAG_BY_SPELLING = {_spelling(word): name for name, tag in TAGS.items() for word in (name, tag.title)}
 
 
-class Sort(StrEnum):
+class HitOrder(StrEnum):
     FASTEST = "fastest"
     SHORTEST = "shortest"
     EARLIEST = "earliest"
 
 
 @dataclass(frozen=True)
-class Query:
+class CodeQuery:
     """With neither a tag nor text, every file matches."""
 
     tag: str = ""  # a technique or a toolchain
@@ -47,7 +47,7 @@ class Query:
         return bool(_QUOTED.fullmatch(typed))
 
     @classmethod
-    def parse(cls, typed: str) -> "Query":
+    def parse(cls, typed: str) -> "CodeQuery":
         """Quotes make text of a tag's name."""
         typed = one_line(typed)
         quoted = _QUOTED.fullmatch(typed)
@@ -90,10 +90,11 @@ class Hit:
 
 
 @dataclass(frozen=True)
-class Found:
+class SearchHits:
     hits: Sequence[Hit]  # one page
     count: int
     completeness: Completeness
+    code_ids: Sequence[int] = ()  # of all that were counted
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ class Usage:
 
 
 @dataclass(frozen=True)
-class Census:
+class TagTally:
     """The tags of each person's final best on one board."""
 
     entrants: Sequence[Entrant]  # in the ranking's order
