@@ -35,7 +35,7 @@ MOVED: dict[str, list[str]] = {
     "bot.render.progress": ["bot.features.progress.reply"],
     "bot.render.records": ["bot.features.records.reply"],
     "bot.render.submission": ["bot.features.code.submission_reply"],
-    "bot.render.top": ["bot.features.top.reply"],
+    "bot.render.top": ["bot.compat.rankings", "bot.features.top.reply"],
     "bot.render.watching": ["bot.features.watch.reply"],
     "bot.serve": ["bot.cli.run"],
     "bot.services.feed": ["bot.runtime.loop"],

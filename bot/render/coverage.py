@@ -4,10 +4,13 @@ from bot.core.model import Problem
 
 
 def has_only_counting(problem: Problem) -> bool:
-    """An official source with runs missing has applied the rule, and serves only what passed it."""
+    """Whether every attempt in this data counts: its source has applied the rule, and serves what passed."""
     return problem.coverage.is_official and not problem.coverage.has_every_run
 
 
 def no_failures_line(problem: Problem) -> str:
-    own = ", and you can see your own among your submissions on gpumode.com" * has_only_counting(problem)
-    return f"This data records no failures. Only KernelBot's own database has them all{own}."
+    """Says that failures are missing, and where to find them."""
+    line = "This data records no failures. Only KernelBot's own database has them all"
+    if has_only_counting(problem):
+        return f"{line}, and you can see your own among your submissions on gpumode.com."
+    return f"{line}."

@@ -1,47 +1,65 @@
 """The table of a ranking, for /top and announcements."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
-from bot.core.board import Board, Ranking
-from bot.core.model import Person, Place
+from bot.core.model import Person
+from bot.core.shown import Entry, RankedEntry
 from bot.core.text import display_name
 from bot.render.blocks import shows_names, table
 from bot.render.numbers import Unit, gap
-from bot.render.phrases import late_mark
+
+Column: TypeAlias = list[str]  # a heading, then a cell for each row
 
 
 def ranking_table(
-    board: Board,
-    places: Sequence[Place],
+    rows: Sequence[RankedEntry],
     best: float,
     marked: Person | None = None,
     *,
     moves: Sequence[str] | None = None,
-    official: Ranking | None = None,
+    official_ranks: Sequence[int] | None = None,
 ) -> str:
-    """`moves`, and ranks in an `official` ranking, take the place of the gaps. Those ranks may follow the names."""
-    unit, attempts = Unit.fitting(best), [place.attempt for place in places]
-    marks = ["", *("›" if attempt.person == marked else "" for attempt in attempts)]
-    ranks = ["#", *(str(place.rank) for place in places)]
-    others = [] if official is None else [["All", *(str(official.rank_of(attempt.score)) for attempt in attempts)]]
-    others += [] if moves is None else [["", *moves]]
-    times = [unit.name, *(unit.number(attempt.score) for attempt in attempts)]
-    gaps = [] if others else [["Gap", *(gap(attempt.score, best) for attempt in attempts)]]
-    late = ["", *(late_mark(board.problem, attempt) for attempt in attempts)]
-    names = ["Name", *(display_name(attempt.person) for attempt in attempts)]
+    """Each row's rank, time, gap to the `best` time, and name, with a mark on one person's rows.
 
-    columns = [marks, ranks, *others, times, *gaps, late]
-    if not shows_names(columns, names):
+    `moves` and `official_ranks` have a cell for each row, and take the place of the gaps.
+    """
+    unit = Unit.fitting(best)
+    marks = ["", *("›" if row.person == marked else "" for row in rows)]
+    ranks = ["#", *(str(row.rank) for row in rows)]
+    times = [unit.name, *(unit.number(row.seconds) for row in rows)]
+    late = late_column(rows)
+    names = ["Name", *(display_name(row.person) for row in rows)]
+
+    extras: list[Column] = []
+    if official_ranks is not None:
+        extras.append(["All", *map(str, official_ranks)])
+    if moves is not None:
+        extras.append(["", *moves])
+    gaps = [] if extras else [["Gap", *(gap(row.seconds, best) for row in rows)]]
+
+    before_names = [marks, ranks, *extras, times, *gaps, late]
+    if not shows_names(before_names, names):
         # The marks move up to their numbers and the gaps lose their signs; failing that, the gaps go.
-        columns = [joined(marks, ranks), *others, joined(times, late)]
-        gaps = [[cell.removeprefix("+") for cell in column] for column in gaps]
-        columns += gaps if shows_names(columns + gaps, names) else []
-    behind = [columns.pop(1)] if official is not None and not shows_names(columns, names) else []
-    heading, *rows = zip(*columns, names, *behind, strict=True)
-    return table(heading, rows, after=len(behind))
+        before_names = [joined(marks, ranks), *extras, joined(times, late)]
+        unsigned_gaps = [[cell.removeprefix("+") for cell in column] for column in gaps]
+        if shows_names(before_names + unsigned_gaps, names):
+            before_names += unsigned_gaps
+
+    after_names = []
+    if official_ranks is not None and not shows_names(before_names, names):
+        after_names.append(before_names.pop(1))  # the official ranks
+    heading, *lines = zip(*before_names, names, *after_names, strict=True)
+    return table(heading, lines, after=len(after_names))
 
 
-def joined(left: Sequence[str], right: Sequence[str]) -> list[str]:
+def late_column(entries: Sequence[Entry]) -> Column:
+    """A star for each entry that was sent after the deadline."""
+    return ["", *("*" if entry.is_late else "" for entry in entries)]
+
+
+def joined(left: Column, right: Column) -> Column:
     """Two columns as one, with no space between them."""
-    left_width, right_width = (max(map(len, column)) for column in (left, right))
+    left_width = max(map(len, left))
+    right_width = max(map(len, right))
     return [a.rjust(left_width) + b.rjust(right_width) for a, b in zip(left, right, strict=True)]

@@ -10,6 +10,7 @@ from cachetools import LRUCache
 from bot.core.board import Board, Ranking
 from bot.core.model import Person, Place, from_micros, to_micros
 from bot.core.requests import ShowSubmission, Top
+from bot.core.shown import RankedEntry
 from bot.core.text import bold_name, counted
 from bot.core.winners import deadline_place, first_at_deadline
 from bot.render.numbers import Unit, needed_speed_up, stamp
@@ -76,9 +77,9 @@ class _Listing:
         marked = marked if marked and marked.id in self._listed_ids else None
         if marked not in self._tables:
             official = self.view.official
-            self._tables[marked] = ranking_table(
-                board, self._places, best, marked, moves=self._moves, official=official
-            )
+            rows = [RankedEntry.at(place, board.problem) for place in self._places]
+            ranks = None if official is None else [official.rank_of(row.seconds) for row in rows]
+            self._tables[marked] = ranking_table(rows, best, marked, moves=self._moves, official_ranks=ranks)
         return self._tables[marked]
 
 

@@ -9,6 +9,7 @@ from bot.core.changes import MOST_FOLLOWED, Changes, Seat, Standings
 from bot.core.following import REMINDER, BoardNews, Overtaken
 from bot.core.model import Place
 from bot.core.results import Results
+from bot.core.shown import RankedEntry
 from bot.core.text import bold_name, counted, length, plain
 from bot.render.numbers import gain, needed_speed_up, stamp, time_text
 from bot.render.phrases import LATE_KEY, board_name, late_mark, problem_name
@@ -91,7 +92,7 @@ def _standings(board: Board, ranking: Ranking, top: int) -> Sequence[str]:
     if not places:
         return ["Nobody is ranked now."]
     late = any(late_mark(board.problem, place.attempt) for place in places)
-    table = ranking_table(board, places, places[0].attempt.score)
+    table = ranking_table([RankedEntry.at(place, board.problem) for place in places], places[0].attempt.score)
     return [table, small(LATE_KEY if late else "", f"`/top {board.problem.id}` has the rest")]
 
 
@@ -104,11 +105,10 @@ def seat_table(
     if not shown:
         return ["Nobody is ranked now."]
     table = ranking_table(
-        board,
-        [Place(seat.rank, attempt) for seat, attempt in shown],
+        [RankedEntry.at(Place(seat.rank, attempt), board.problem) for seat, attempt in shown],
         seats[0].score,
         moves=[moves(seat) for seat, _ in shown] if moves else None,
-        official=ranking if of_group else None,
+        official_ranks=[ranking.rank_of(attempt.score) for _, attempt in shown] if of_group else None,
     )
     late = any(late_mark(board.problem, attempt) for _, attempt in shown)
     more = f"`/top {board.problem.id}{' group:True' * of_group}` has the rest"
