@@ -8,7 +8,6 @@ from pathlib import PurePosixPath
 from tabulate import DataRow, TableFormat, tabulate
 
 from bot.core.text import ELLIPSIS, ZERO_WIDTH_SPACE, clip, length, one_line, printable, width
-from bot.render.prose import prose as prose
 
 COLUMNS = 40  # what a phone shows of a code block without wrapping
 _ROOMY_COLUMNS = 36  # a table this narrow even with two spaces between columns gets them

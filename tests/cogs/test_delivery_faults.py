@@ -86,7 +86,7 @@ async def test_without_attach_files_replies_carry_their_text(chat):
 @pytest.mark.parametrize("private", [True, False])
 async def test_without_embed_links_replies_carry_their_text(chat, private, monkeypatch):
     long = Reply([f"Line {number} of a long reply." for number in range(130)], boxed=True)
-    monkeypatch.setattr("bot.features.problems.reply.stats", lambda *_, **__: long)
+    monkeypatch.setattr("bot.features.problems.stats_reply.stats_reply", lambda *_, **__: long)
     whole, serve, bodies = await chat.slash("stats", problem="595"), chat._serve, []
 
     async def record(request):

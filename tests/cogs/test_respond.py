@@ -88,7 +88,7 @@ async def test_a_mistake_found_after_a_public_defer_is_still_private(chat, monke
 
 async def test_a_bug_gets_an_apology_whose_reference_is_in_the_log(chat, monkeypatch, caplog):
     chat.expects_errors = True
-    monkeypatch.setattr("bot.features.problems.reply.stats", lambda _: 1 / 0)
+    monkeypatch.setattr("bot.features.problems.stats_reply.stats_reply", lambda _: 1 / 0)
     reply = await chat.slash("stats", problem="595")
     reference = re.fullmatch(r"Sorry, something went wrong\..* `(\w+)`\.", reply.text)[1]
     assert reply.ephemeral

@@ -6,7 +6,8 @@ import pytest
 from bot.core.history import is_decided
 from bot.core.requests import Profile, Records
 from bot.core.winners import first_at_deadline
-from bot.features.problems.reply import about
+from bot.features.problems.about_reply import about_reply
+from bot.features.problems.answers import overview_of
 from bot.features.profile.reply import profile
 from bot.features.records.reply import records
 from bot.render.winners import winner_line
@@ -53,7 +54,7 @@ def test_nobody_wins_while_results_are_missing(flag):
     snapshot = snapshot_of([Sent(person("ada"), 1e-5, day(1))], replace(PROBLEM, **{flag: True}))
     results = snapshot.results[595]
     texts = (
-        about(results, LATE).embed,
+        about_reply(overview_of(results, LATE)).embed,
         records(Records(595, ""), results.boards[0], results, LATE).text,
         profile(Profile(""), snapshot, person("ada"), LATE).text,
     )

@@ -18,7 +18,10 @@ from bot.core.text import ZERO_WIDTH_SPACE, length, one_line, plain
 from bot.features.code import code_reply as code
 from bot.features.code import submission_reply as submission
 from bot.features.compare import reply as compare
-from bot.features.problems import reply as problems
+from bot.features.problems import answers as problems
+from bot.features.problems.about_reply import about_reply, document_reply
+from bot.features.problems.list_reply import list_reply
+from bot.features.problems.stats_reply import stats_reply
 from bot.features.profile import reply as profile
 from bot.features.progress import reply as progress
 from bot.features.records import reply as records
@@ -65,10 +68,10 @@ def every_reply(names, words, times):
     yield 2, progress.progress(requests.Progress(problem.id, board.key, "p"), board, results.boards, people[:5])
     yield 1, records.records(requests.Records(problem.id, board.key), board, results, now)
     yield 1, profile.profile(requests.Profile("p"), snapshot, people[0])
-    yield 0, problems.problem_list(requests.Problems(), [replace(problem, id=n) for n in range(30)], now)
-    yield 0, problems.about(results, now)
-    yield 2, problems.stats(results)
-    yield 0, problems.starter_file(problem, name, source)
+    yield 0, list_reply(problems.list_of(requests.Problems(), [replace(problem, id=n) for n in range(30)], now))
+    yield 0, about_reply(problems.overview_of(results, now))
+    yield 2, stats_reply(problems.stats_of(results))
+    yield 0, document_reply(problems.starter_of(problem, name, source))
     yield 0, code.code_file(file, source.encode(), snapshot, now)
     yield 1, submission.submission_details(first, results, first.attempts[0], timings, now)
     yield 1, compare.comparison(requests.Compare(first.id, second.id), *sides, diff, board, now)

@@ -41,7 +41,8 @@ class _Block:
         by_characters = ([first[:count]] for count in range(_LEAST_CUT, len(first), _LEAST_CUT))
         longest = ""
         for lines in (*by_characters, *by_lines):
-            if length(text := _Block(lines, self.is_code).markdown()) > room:
+            text = _Block(lines, self.is_code).markdown()
+            if length(text) > room:
                 break
             longest = text
         return longest
@@ -61,7 +62,10 @@ def prose(text: str, room: int) -> tuple[str, bool]:
             break
         kept.append(markdown)
         room -= length(markdown) + 1
-    return "\n".join(kept).strip("\n") + ("" if is_whole else f"\n{ELLIPSIS}"), is_whole
+    markdown = "\n".join(kept).strip("\n")
+    if not is_whole:
+        markdown += f"\n{ELLIPSIS}"
+    return markdown, is_whole
 
 
 def _blocks(text: str) -> Iterator[_Block]:
@@ -70,26 +74,29 @@ def _blocks(text: str) -> Iterator[_Block]:
     for index, part in enumerate(parts):
         if index % 2:
             yield _Block(part.split("\n"), is_code=True)
-        elif part := part.strip("\n"):
-            yield from _unfenced(part.split("\n"))
+        elif part.strip("\n"):
+            yield from _unfenced(part.strip("\n").split("\n"))
 
 
 def _unfenced(lines: Sequence[str]) -> Iterator[_Block]:
     for is_piped, group in groupby(lines, key=lambda line: line.lstrip().startswith("|")):
         run = list(group)
-        if is_piped and run[1:]:
+        if is_piped and len(run) > 1:
             yield _Block(_pipe_table(run), is_code=True)
             continue
         for is_aligned, pairs in groupby(zip(_in_columns(run), run, strict=True), key=lambda pair: pair[0]):
             alike = [line for _, line in pairs]
-            if is_aligned and alike[1:]:
+            if is_aligned and len(alike) > 1:
                 yield _Block(alike, is_code=True)
             else:
                 yield from (_Block([line], is_code=False) for line in alike)
 
 
 def _in_columns(lines: Sequence[str]) -> Iterator[bool]:
-    """A table's widest row has no run of spaces, and is known by being indented like the row above."""
+    """For each line, whether it is a row of a table that is laid out with spaces.
+
+    The widest row has no run of spaces, and is known by being indented like the row above.
+    """
     above = ""
     for line in lines:
         is_aligned = bool(_ALIGNED.match(line)) or (bool(above) and _indent(line) == above)
@@ -107,10 +114,19 @@ def _pipe_table(lines: Sequence[str]) -> list[str]:
 
 
 def _line(line: str) -> str:
-    # Markdown drops ordinary spaces at the start of a line, except to nest a list.
     bullet = _BULLET.match(line)
-    parts = [f"{'  ' * (len(bullet[1]) > 1)}- " if bullet else "\u00a0" * len(_indent(line))]
-    line, done = line[bullet.end() if bullet else 0 :].lstrip(), 0
+    if bullet is None:
+        # Markdown drops ordinary spaces at the start of a line, except to nest a list.
+        return "\u00a0" * len(_indent(line)) + _inline(line.lstrip())
+    is_nested = len(bullet[1]) > 1
+    marker = "  - " if is_nested else "- "
+    return marker + _inline(line[bullet.end() :].lstrip())
+
+
+def _inline(line: str) -> str:
+    """Keeps code spans and bold words, and escapes the rest."""
+    parts = []
+    done = 0
     for markup in _INLINE.finditer(line):
         parts.append(escaped(line[done : markup.start()]))
         parts.append(f"`{markup['code']}`" if markup["code"] else f"**{escaped(markup['bold'])}**")

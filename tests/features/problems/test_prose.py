@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bot.core.text import length
-from bot.render.prose import prose
+from bot.features.problems.prose import prose
 from tests.strategies import PIECES
 
 MORE = ["```\n", "\n```py\n", "`a`", "\n| a | b |", "\n|-|", "a   b\n", "\n* ", " **a b** ", "\n\n", "1 2 3\n", "  "]

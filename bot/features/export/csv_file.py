@@ -1,0 +1,57 @@
+"""An export's rows as a file that a spreadsheet opens safely."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterable
+
+from bot.core.errors import Mistake
+from bot.core.export import ExportRow
+from bot.core.model import Problem
+from bot.features.export.value import CsvExport
+from bot.render.blocks import safe_stem
+from bot.render.reply import File
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+_MIB = 1 << 20
+
+
+def write_csv(problem: Problem, rows: Iterable[ExportRow], size_limit: int) -> CsvExport:
+    """The rows as CSV of at most `size_limit` bytes, zipped if need be."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(ExportRow._fields)
+    ranked = unranked = 0
+    for row in rows:
+        writer.writerow(map(_cell, row))
+        if row.score is None:
+            unranked += 1
+        else:
+            ranked += 1
+
+    # Without a byte-order mark, Excel reads the file in the computer's own code page.
+    file = File(f"{problem.id}-{safe_stem(problem.name)}.csv", text.getvalue().encode("utf-8-sig"))
+    if len(file.data) > size_limit:
+        file = _zipped(file)
+    if len(file.data) > size_limit:
+        raise Mistake(
+            f"Even compressed, this export is over Discord's limit of {size_limit / _MIB:.3g} MiB here. "
+            f"Ask the bot's host to run `kernelrank export {problem.id}`."
+        )
+    return CsvExport(problem, file, ranked, unranked)
+
+
+def _cell(value: object) -> object:
+    """Keeps text from being read as a formula: a leading apostrophe tells a spreadsheet so."""
+    if not isinstance(value, str):
+        return value
+    if value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r", "\n")):
+        return f"'{value}"
+    return value
+
+
+def _zipped(file: File) -> File:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as zipped:
+        zipped.writestr(file.name, file.data)
+    return File(f"{file.name}.zip", archive.getvalue())
