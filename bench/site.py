@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 import sql
 from bot.config import Settings
-from bot.services.hub import open_services
+from bot.services.container import open_services
 from tests.helpers import until
 from tests.loopback_site import LoopbackSite
 from tests.world import World

@@ -1,12 +1,14 @@
 """`kernelrank check`: tries everything that `run` needs, and changes no data."""
 
 import asyncio
+from argparse import Namespace
 from collections.abc import AsyncIterator
 
 import aiohttp
 import discord
 
 from bot.cli.run import BAD_TOKEN
+from bot.cli.subcommand import run_with_settings
 from bot.config import Settings
 from bot.core.errors import EXPLAINED, SetupError
 from bot.core.text import counted
@@ -25,15 +27,21 @@ PERMISSIONS = TO_POST.value
 _AUTHORIZE = "https://discord.com/oauth2/authorize?client_id="
 
 
+def main(_arguments: Namespace) -> int:
+    return run_with_settings(check)
+
+
 async def check(settings: Settings) -> bool:
+    """Prints a line for each finding, and returns whether nothing failed."""
+
     def say(level: str, text: str) -> None:
         print(f"{level:8}{redact(text, settings.secrets)}")
 
     say(OK, "The settings are valid.")
     passed = True
-    for each in (_privacy, _database, _state, _discord):
+    for findings in (_privacy, _database, _state, _discord):
         try:
-            async for level, text in each(settings):
+            async for level, text in findings(settings):
                 say(level, text)
         except EXPLAINED as error:
             say(FAILED, str(error))
@@ -67,7 +75,8 @@ async def _database(settings: Settings) -> AsyncIterator[tuple[str, str]]:
     finally:
         await source.close()
     yield (OK, f"The database has every column needed, and the role may read them. Public problems: {len(problems)}.")
-    if unknown := sorted(set(settings.withhold_code) - problems):
+    unknown = sorted(set(settings.withhold_code) - problems)
+    if unknown:
         warnings.append(
             f"KERNELRANK_WITHHOLD_CODE lists {', '.join(map(str, unknown))}, which no public problem has as its id."
         )

@@ -12,13 +12,19 @@ from cogs.support.client import KernelRank
 
 @asynccontextmanager
 async def health_endpoint(bot: KernelRank, settings: Settings) -> AsyncIterator[None]:
+    """Serves the endpoint while the block lasts, if a port is set."""
     if settings.health_port is None:
         yield
         return
 
     async def report(_request: web.Request) -> web.Response:
         feed = bot.services.feed
-        data = "loading" if feed.is_loading else "stale" if feed.is_stale else "fresh"
+        if feed.is_loading:
+            data = "loading"
+        elif feed.is_stale:
+            data = "stale"
+        else:
+            data = "fresh"
         is_healthy = bot.is_connected and not bot.commands_refused and data == "fresh"
         body = {
             "healthy": is_healthy,

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import resource
+from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
 
@@ -11,6 +12,7 @@ import discord
 from discord import app_commands
 
 from bot.cli.health import health_endpoint
+from bot.cli.subcommand import run_with_settings
 from bot.config import Settings
 from bot.core.errors import SetupError
 from bot.features.watch.announcer import Announcer
@@ -18,7 +20,7 @@ from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop, running
 from bot.runtime.memory import release_large_blocks, trim
 from bot.runtime.retry import retrying
-from bot.services.hub import open_services
+from bot.services.container import open_services
 from cogs.support.client import KernelRank
 from cogs.support.removals import Removals
 
@@ -34,7 +36,12 @@ _OPEN_FILES = 8192
 _TRIM_SECONDS = 10
 
 
+def main(_arguments: Namespace) -> int:
+    return run_with_settings(serve, is_server=True, log_level=logging.INFO)
+
+
 async def serve(settings: Settings) -> None:
+    """Answers commands and makes announcements until it is cancelled."""
     token = settings.require_token()
     release_large_blocks()
     async with AsyncExitStack() as stack:
@@ -61,7 +68,7 @@ async def serve(settings: Settings) -> None:
 
 
 def _allow_open_files() -> int:
-    """Returns how many. The usual limit is 1,024, and on macOS 256."""
+    """Raises the limit on open files, usually 1,024 and on macOS 256. Returns how many to count on."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
@@ -90,7 +97,8 @@ async def _sync_commands(bot: KernelRank) -> None:
         installs = app_commands.AppInstallationType(guild=True, user=False)
         contexts = app_commands.AppCommandContext(guild=True, dm_channel=True, private_channel=False)
         for command in bot.tree.get_commands():
-            command.allowed_installs, command.allowed_contexts = installs, contexts
+            command.allowed_installs = installs
+            command.allowed_contexts = contexts
     try:
         await _persist("sync the commands", bot.tree.sync)
     except discord.HTTPException as error:

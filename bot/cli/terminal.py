@@ -17,7 +17,9 @@ _STAMP_FORMS = {"f": "%Y-%m-%d %H:%M UTC", "t": "%H:%M UTC"}
 
 
 def as_terminal_text(markdown: str) -> str:
-    lines, in_block = [], False
+    """Removes the markup and writes out the timestamps. Code blocks keep their text."""
+    lines = []
+    in_block = False
     for line in markdown.split("\n"):
         if line.startswith("```"):
             in_block = not in_block
@@ -28,6 +30,7 @@ def as_terminal_text(markdown: str) -> str:
 
 
 def complain(message: str, settings: Settings | None) -> None:
+    """Prints to standard error, without the secrets in `settings`."""
     print(f"kernelrank: {redact(message, settings.secrets if settings else ())}", file=sys.stderr)
 
 

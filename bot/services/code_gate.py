@@ -22,8 +22,8 @@ from bot.core.snapshot import Snapshot
 from bot.kernels import Analysis, analyse
 from bot.kernels.analysis import MOST_BYTES
 from bot.render.missing import NO_SHAPES, ShapeTimes, source_lacks, why_withheld
+from bot.services.container import Services
 from bot.services.findings import CodeQuery, HitOrder, SearchHits, TagTally
-from bot.services.hub import Services
 from bot.services.worker import WorkerFailed
 
 log = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Set
+from collections.abc import Set
 from contextlib import suppress
 from datetime import datetime
 from time import monotonic
@@ -26,15 +26,13 @@ _STALE_SECONDS = 20
 _LOAD_SECONDS = 90
 
 
-class Feed:
+class ResultsFeed:
     """The one object that commands and announcements ask about results."""
 
-    def __init__(
-        self, settings: Settings, url: str, locate: Callable[[], Awaitable[str]] | ResultsSource | None = None
-    ) -> None:
-        """`locate` says, before each poll, which database to read, for when that can change."""
+    def __init__(self, settings: Settings, results_source: ResultsSource, url: str) -> None:
+        """`url` is the database that the source has now. `of` asks for it."""
         self._settings = settings
-        self.results_source = locate if isinstance(locate, ResultsSource) else ResultsSource(settings, locate or url)
+        self.results_source = results_source
         self.source = self.results_source.open(url)
         self.mirror = Mirror(self.source)
         self._checked = False
@@ -44,19 +42,22 @@ class Feed:
         self._loop = Loop(self._poll, self._outage, pause=settings.poll_seconds)
 
     @classmethod
-    async def of(cls, settings: Settings, results_source: ResultsSource) -> "Feed":
-        return cls(settings, await results_source.locate(), results_source)
+    async def of(cls, settings: Settings, results_source: ResultsSource) -> "ResultsFeed":
+        """Makes a feed that has read nothing yet."""
+        return cls(settings, results_source, await results_source.locate())
 
     @property
     def current(self) -> Snapshot | None:
-        """None until the first load."""
+        """The latest snapshot, or None until the first load."""
         return self.mirror.snapshot
 
     @property
     def complete_to(self) -> datetime:
+        """All that was committed before this moment is in the snapshot."""
         return self.mirror.complete_to
 
     def now(self) -> datetime:
+        """The database's clock, by which deadlines are judged."""
         return self.mirror.now()
 
     @property
@@ -71,16 +72,22 @@ class Feed:
     @property
     def is_loading(self) -> bool:
         """Whether there is nothing to show yet."""
-        return self.current is None or ((lag := self.results_source.lag(set())) is not None and lag.as_of is None)
+        if self.current is None:
+            return True
+        lag = self.results_source.lag(set())
+        return lag is not None and lag.as_of is None
 
     @property
     def age(self) -> float:
         """Seconds since the results were last known to be right."""
         lag = self.results_source.lag(set())
-        return (self.now() - lag.as_of).total_seconds() if lag and lag.as_of else monotonic() - self._synced_at
+        if lag and lag.as_of:
+            return (self.now() - lag.as_of).total_seconds()
+        return monotonic() - self._synced_at
 
     @property
     def is_stale(self) -> bool:
+        """Whether the database is lost, or the source is behind what it copies."""
         return self._has_lost_database or self.results_source.lag(set()) is not None
 
     @property
@@ -89,13 +96,18 @@ class Feed:
         return is_overdue or self._outage.reason is not None
 
     def labels(self, asked: Set[int]) -> list[str]:
-        """For every reply, so that none can forget to say that its data is generated, unofficial, partial or old."""
-        if (snapshot := self.current) is None:
+        """Says that the data of the `asked` problems is generated, unofficial, partial or old.
+
+        Every reply gets these, so that none can forget.
+        """
+        snapshot = self.current
+        if snapshot is None:
             return []
         self._last_asked = asked or snapshot.results.keys()
         self.results_source.asked_about(asked)
         warnings = [stale_label(self.complete_to)] if self._has_lost_database else []
-        if lag := self.results_source.lag(asked):
+        lag = self.results_source.lag(asked)
+        if lag:
             warnings.append(lag_label(lag.as_of, is_failing=lag.is_failing))
         return [*warnings, *data_labels(snapshot, asked, has_imported_code=self.results_source.adds_imported_code)]
 
@@ -113,12 +125,13 @@ class Feed:
         return has_waited
 
     def _is_awaited(self, snapshot: Snapshot) -> bool:
-        if lag := self.results_source.lag(self._last_asked):
+        lag = self.results_source.lag(self._last_asked)
+        if lag:
             return not lag.is_failing
         return any(each.problem.is_loading for each in map(snapshot.results.get, self._last_asked) if each)
 
     async def snapshot(self) -> Snapshot:
-        """Waits for the first load, unless that is known to be failing."""
+        """The latest snapshot. Waits for the first load, unless that is known to be failing."""
         if not self._loop.has_tried.is_set():
             try:
                 async with asyncio.timeout(_LOAD_SECONDS):
@@ -130,19 +143,20 @@ class Feed:
         return self.mirror.snapshot
 
     async def check(self) -> None:
+        """Raises SetupError if the bot cannot work on this source."""
         await self.results_source.check(self.source)
         self._checked = True
 
     async def run(self) -> None:
+        """Fills the source and polls it, until it is cancelled."""
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self.results_source.run())
             tasks.create_task(self._loop.run())
 
     async def close(self) -> None:
+        """Closes every connection to the source."""
         await self.source.close()
         await self.results_source.close()
-
-    aclose = close
 
     async def _poll(self) -> None:
         """Reads what is new, and now and then looks deeper."""
@@ -159,7 +173,8 @@ class Feed:
         self._synced_at = monotonic()
 
     async def _sync(self, depth: Depth) -> None:
-        if (url := await self.results_source.locate()) != self.source.url:
+        url = await self.results_source.locate()
+        if url != self.source.url:
             await self._switch_to(url)
         if not self._checked:
             await self.check()
@@ -174,7 +189,8 @@ class Feed:
         try:
             mirror = Mirror(spare)
             await mirror.sync()
-            self.source, self.mirror, spare = spare, mirror, self.source
+            self.source, spare = spare, self.source
+            self.mirror = mirror
             log.info("Switched between the demo and the imported data.")
         finally:
             await spare.close()

@@ -16,7 +16,7 @@ from bot.core.words.reader import read
 from bot.core.words.terms import Wants, Words
 from bot.core.words.vocabulary import Vocabulary
 from bot.services.code_gate import CodeGate
-from bot.services.hub import Services
+from bot.services.container import Services
 from bot.sources.kernelbot.database import SourceDatabase
 
 GONE = "That is no longer there. Run the command again to see what is."

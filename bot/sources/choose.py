@@ -4,7 +4,7 @@ from bot.config import Settings
 from bot.core.errors import Busy, SetupError, Unavailable
 from bot.db.cluster import find_programs
 from bot.db.own import OwnDatabases
-from bot.sources.local import LocalData, find_import
+from bot.sources.local import LocalSource, find_import
 from bot.sources.results_source import ResultsSource
 from bot.sources.site.source import SiteSource
 
@@ -17,7 +17,7 @@ async def choose_source(settings: Settings, own: OwnDatabases) -> ResultsSource:
         return await SiteSource.of(settings, settings.site_url, own)
     if own.url and await _holds_the_import(own):
         return ResultsSource(settings, own.url)
-    return ResultsSource(settings, LocalData(await own.private_server()).locate)
+    return LocalSource(settings, await own.private_server())
 
 
 async def _holds_the_import(own: OwnDatabases) -> bool:

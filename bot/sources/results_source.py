@@ -1,6 +1,6 @@
 """What every source of results offers the feed. Each is a PostgreSQL with tables of KernelBot's shape."""
 
-from collections.abc import Awaitable, Callable, Set
+from collections.abc import Set
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
@@ -19,19 +19,22 @@ class Lag:
 
 
 class ResultsSource:
-    """As it stands, a database that somebody else fills."""
+    """Where results come from. Unless a subclass says more, a database that somebody else fills."""
 
-    def __init__(self, settings: Settings, locate: str | Callable[[], Awaitable[str]]) -> None:
-        self._settings, self._locate = settings, locate
+    def __init__(self, settings: Settings, url: str) -> None:
+        self._settings = settings
+        self._url = url
 
     async def locate(self) -> str:
         """Which database to read. Asked before each poll, since that can change."""
-        return self._locate if isinstance(self._locate, str) else await self._locate()
+        return self._url
 
     def open(self, url: str) -> SourceDatabase:
+        """Makes the connections to a database that `locate` gave."""
         return SourceDatabase(url, self._settings.withhold_code)
 
     async def check(self, source: SourceDatabase) -> None:
+        """Raises SetupError if the bot cannot work on this database."""
         await check_schema(source)
 
     def refreshing(self) -> AbstractAsyncContextManager[None]:
@@ -39,21 +42,23 @@ class ResultsSource:
         return nullcontext()
 
     async def close(self) -> None:
-        """Called last."""
+        """Closes what the source itself holds, after the databases that it opened."""
 
     def code_source(self, source: SourceDatabase) -> SourceDatabase:
+        """Where the code of the results in `source` is."""
         return source
 
     @property
     def adds_imported_code(self) -> bool:
+        """Whether code comes from an import while results do not, so that both need credit."""
         return False
 
     async def run(self) -> None:
         """Fills the database, if that is ours to do."""
 
     def asked_about(self, problem_ids: Set[int]) -> None:
-        """A hint of what to fill first."""
+        """Takes a hint of what to fill first."""
 
     def lag(self, problem_ids: Set[int]) -> Lag | None:
-        """For these problems, or with none for the source as a whole."""
+        """How far behind these problems are, or with none the whole source. None if up to date."""
         return None

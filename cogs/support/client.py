@@ -12,7 +12,7 @@ from discord.ext import commands
 
 import cogs
 from bot.services.answers import load_features
-from bot.services.hub import Services
+from bot.services.container import Services
 from cogs.support.server_list import ServerList
 
 TO_POST = discord.Permissions(

@@ -10,7 +10,7 @@ from bot.db.groups import forget_servers, possible_servers
 from bot.db.state import State
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
-from bot.services.hub import Services
+from bot.services.container import Services
 from cogs.support.server_list import ServerList
 
 log = logging.getLogger(__name__)

@@ -10,11 +10,12 @@ from hypothesis import strategies as st
 from bot.config import Settings
 from bot.kernels import analyse, source_lines
 from bot.runtime.loop import running
-from bot.services.feed import Feed
+from bot.services.feed import ResultsFeed
 from bot.services.findings import CodeQuery, HitOrder
 from bot.services.index import builder, entry, index, scope
 from bot.services.index.entry import chunks
 from bot.services.index.store import delete_index
+from bot.sources.results_source import ResultsSource
 from tests.conftest import new_world
 from tests.helpers import cli, hits, until
 from tests.sample_kernels import cuda, triton
@@ -43,7 +44,7 @@ class Jobs:
 @asynccontextmanager
 async def indexing(world, state, jobs):
     settings = Settings(home=None, poll_seconds=0.05)
-    feed = Feed(settings, world.reader_url)
+    feed = await ResultsFeed.of(settings, ResultsSource(settings, world.reader_url))
 
     async def locate():
         return state.url

@@ -1,17 +1,15 @@
-"""The real cogs on a simulated Discord: in a browser (`preview`) or a terminal (`ask`).
+"""The real cogs on a simulated Discord: for `preview` and `ask`.
 
 Only this module and bot/cli/preview/page.py know simcord.
 """
 
 import asyncio
 import logging
-import re
 import sys
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
@@ -20,7 +18,6 @@ import simcord
 
 from bot.cli.command_line import Invocation, as_client_sends, readings
 from bot.cli.preview.page import live_page, options_not_required, set_clock
-from bot.cli.terminal import as_terminal_text
 from bot.config import Settings
 from bot.core.errors import SetupError
 from bot.core.model import Origin
@@ -33,7 +30,7 @@ from bot.features.help.reply import first_examples
 from bot.features.watch.announcer import Announcer
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop, running
-from bot.services.hub import Services, open_services
+from bot.services.container import Services, open_services
 from bot.sources.demo.story import VIEWER_ID, VIEWER_NAME
 from bot.sources.demo.writer import add_submission
 from cogs.support.client import KernelRank
@@ -42,7 +39,6 @@ log = logging.getLogger(__name__)
 
 # Not the host's: its bot would try to deliver these subscriptions, and the preview would take its announcements.
 _STATE_DATABASE = "preview"
-_WRITES = re.compile(r"\W*(watch|group|link|unlink)\b", re.IGNORECASE)  # so it must not be run twice
 # In polls of the mirror, which are 3 s apart by default.
 _BETWEEN_SUBMISSIONS = 7
 _SUBMISSIONS_AT_ONCE = 3  # since many change no followed place
@@ -58,7 +54,8 @@ class _Viewer(simcord.MemberActor):
         if not content.startswith("/"):
             return await super().send(channel, content, **options)
         try:
-            return (await self._invoke(channel, as_client_sends(content, self.bot.tree)))[0].message
+            replies = await self._invoke(channel, as_client_sends(content, self.bot.tree))
+            return replies[0].message
         except SetupError as error:
             return await self.bot.get_partial_messageable(channel.id).send(plain(str(error), 1000))
 
@@ -91,6 +88,7 @@ class _Viewer(simcord.MemberActor):
 async def simulation(
     settings: Settings,
 ) -> AsyncIterator[tuple[simcord.Env, _Viewer, simcord.ChannelHandle]]:
+    """Starts the bot in a server of one channel, and gives that world, its member and the channel."""
     # The services start outside the simulation, so they keep real time.
     settings = replace(settings, shard_count=1, shard_ids=())
     async with open_services(settings, state_database=_STATE_DATABASE) as services:
@@ -122,7 +120,7 @@ async def simulation(
 async def showing(
     env: simcord.Env, member: _Viewer, channel: simcord.ChannelHandle, port: int = 0
 ) -> AsyncIterator[simcord.Preview]:
-    """The page, with its welcome and announcements."""
+    """Opens the page, with its welcome and announcements."""
     bot, services = member.bot, member.bot.services
     await bot.get_partial_messageable(channel.id).send(_welcome(services))
     async with (
@@ -134,6 +132,7 @@ async def showing(
 
 
 async def preview(settings: Settings, port: int, *, open_browser: bool) -> None:
+    """Serves the page until it is closed."""
     async with simulation(settings) as (env, member, channel), showing(env, member, channel, port) as page:
         example = _examples(member.bot.services)[0]
         print(f"The preview is at {page.url}\nType {example} there. Ctrl-C stops it.", flush=True)
@@ -148,8 +147,12 @@ def _examples(services: Services) -> list[str]:
 
 def _welcome(services: Services) -> str:
     examples = ", ".join(f"`{example}`" for example in _examples(services))
-    moving = "\nThe demo's running competition moves while it is followed: see `/watch add all` and `/watch list`."
-    return f"Type `/` to see the commands. Try {examples} or `/help`.{moving * _is_own_demo(services)}"
+    welcome = f"Type `/` to see the commands. Try {examples} or `/help`."
+    if _is_own_demo(services):
+        welcome += (
+            "\nThe demo's running competition moves while it is followed: see `/watch add all` and `/watch list`."
+        )
+    return welcome
 
 
 def _is_own_demo(services: Services) -> bool:
@@ -171,33 +174,3 @@ async def _compete(services: Services, *owner_ids: int) -> None:
             await asyncio.sleep(poll * _BETWEEN_SUBMISSIONS)
 
     await Loop(submit, Outage(log, "The demo stands still. %s"), pause=poll / 3).run()
-
-
-async def ask(settings: Settings, line: str, out: Path) -> None:
-    async with simulation(settings) as (_, member, channel):
-        messages = await member.run(channel, line)
-        # The website's problems are loaded as they are asked about.
-        if not _WRITES.match(line) and await member.bot.services.feed.ready():
-            messages = await member.run(channel, line)
-        for message in messages:
-            print(
-                as_terminal_text("\n".join((*(embed.description or "" for embed in message.embeds), message.content)))
-            )
-            if controls := _controls(message.components):
-                print(controls)
-            for attachment in message.attachments:
-                print(f"Saved {_save(out, attachment.filename, await attachment.read())}")
-
-
-def _controls(rows: Any) -> str:
-    controls = (control for row in rows for control in row["components"] if not control.get("disabled"))
-    return " ".join(f"[{control.get('label') or control.get('placeholder')}]" for control in controls)
-
-
-def _save(folder: Path, name: str, data: bytes) -> Path:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-    except OSError as error:
-        raise SetupError(f"Cannot save {name} in {folder}: {error.strerror}. Choose another --out.") from None
-    return folder / name

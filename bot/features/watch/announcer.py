@@ -19,7 +19,7 @@ from bot.render.phrases import origin_labels
 from bot.render.reply import Reply
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
-from bot.services.hub import Services
+from bot.services.container import Services
 from cogs.support.courier import Courier
 
 log = logging.getLogger(__name__)

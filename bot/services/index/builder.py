@@ -14,7 +14,7 @@ from bot.core.errors import Busy, SetupError, Unavailable
 from bot.db.pool import connect
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
-from bot.services.feed import Feed
+from bot.services.feed import ResultsFeed
 from bot.services.index.entry import Entry, file_id, make_entries, text_only_entry
 from bot.services.index.scope import Scope, Scopes
 from bot.services.index.store import SETTING, Writer
@@ -41,7 +41,12 @@ class _Backlog:
 
 class Builder:
     def __init__(
-        self, feed: Feed, scopes: Scopes, locate: Callable[[], Awaitable[str]], run_job: RunJob, poll_seconds: float
+        self,
+        feed: ResultsFeed,
+        scopes: Scopes,
+        locate: Callable[[], Awaitable[str]],
+        run_job: RunJob,
+        poll_seconds: float,
     ) -> None:
         self._feed, self._scopes, self._locate, self._run_job = feed, scopes, locate, run_job
         self._poll_seconds = poll_seconds

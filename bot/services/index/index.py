@@ -15,7 +15,7 @@ from bot.core.rows import Rows
 from bot.core.snapshot import Snapshot
 from bot.kernels import clip_around
 from bot.render.reply import Page
-from bot.services.feed import Feed
+from bot.services.feed import ResultsFeed
 from bot.services.findings import HITS_PER_PAGE, CodeQuery, Completeness, Entrant, Hit, HitOrder, SearchHits, TagTally
 from bot.services.index.builder import Builder, RunJob
 from bot.services.index.scope import BEST, Scope, Scopes
@@ -32,7 +32,9 @@ _NO_ANSWER = (
 
 
 class Index:
-    def __init__(self, settings: Settings, feed: Feed, locate: Callable[[], Awaitable[str]], run_job: RunJob) -> None:
+    def __init__(
+        self, settings: Settings, feed: ResultsFeed, locate: Callable[[], Awaitable[str]], run_job: RunJob
+    ) -> None:
         self._feed, self._reader, self._is_on = feed, Reader(locate), settings.index_code
         self.scopes = Scopes(feed)
         self.builder = Builder(feed, self.scopes, locate, run_job, settings.poll_seconds)

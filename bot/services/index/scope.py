@@ -13,7 +13,7 @@ from bot.core.rows import Rows
 from bot.core.snapshot import Snapshot
 from bot.db.url import split_url
 from bot.kernels import VERSION
-from bot.services.feed import Feed
+from bot.services.feed import ResultsFeed
 from bot.services.index.entry import digest
 
 BEST = np.dtype(
@@ -58,7 +58,7 @@ class Scope:
 class Scopes:
     """These only spare work. Whether code is open is for the code rule to say, at each reply."""
 
-    def __init__(self, feed: Feed) -> None:
+    def __init__(self, feed: ResultsFeed) -> None:
         self._feed = feed
         self._known: WeakKeyDictionary[Results, Scope] = WeakKeyDictionary()
 

@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.cli.preview.simulation import _welcome
 from bot.config import Settings
-from bot.services.hub import open_services
+from bot.services.container import open_services
 from bot.sources.demo.story import VIEWER_ID
 from tests.helpers import ROOT
 from tests.loopback_discord import MANAGE_GUILD, place

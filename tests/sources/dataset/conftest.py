@@ -1,7 +1,7 @@
 import pytest
 
 import sql
-from bot.cli.transfer import import_sources
+from bot.cli.import_ import import_sources
 from bot.config import Settings
 
 

@@ -7,7 +7,7 @@ from datetime import datetime
 import pytest
 
 import sql
-from bot.cli.transfer import import_sources
+from bot.cli.import_ import import_sources
 from bot.config import Settings
 from bot.core.errors import SetupError
 from tests.helpers import REAL_DATA, cli, finish, names, needs_real_data, rows, start_cli, until

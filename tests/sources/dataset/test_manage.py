@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from bot.cli.transfer import export_problems, import_sources, list_imports, remove_imports
+from bot.cli.export import export_problems
+from bot.cli.import_ import import_sources, list_imports, remove_imports
 from bot.config import Settings
 from bot.core.errors import SetupError
 from tests.helpers import cli

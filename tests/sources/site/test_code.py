@@ -1,6 +1,6 @@
 """The commands about code, where results come from the website."""
 
-from bot.cli.transfer import import_sources
+from bot.cli.import_ import import_sources
 from bot.config import Settings
 from bot.services.index import index
 from tests.helpers import hits

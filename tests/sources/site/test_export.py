@@ -3,7 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.cli.transfer import export_problems, import_sources
+from bot.cli.export import export_problems
+from bot.cli.import_ import import_sources
 from bot.config import Settings
 from bot.core.errors import SetupError
 from tests.sources.dataset.files import flat, write

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.cli.transfer import import_sources
+from bot.cli.import_ import import_sources
 from bot.config import Settings
 from tests.helpers import cli, names
 from tests.sources.dataset.files import flat, per_run, write

@@ -17,7 +17,7 @@ from bot.kernels import Analysis
 from bot.runtime.loop import running
 from bot.services.admission import Admission
 from bot.services.charts import Charts
-from bot.services.feed import Feed
+from bot.services.feed import ResultsFeed
 from bot.services.index.entry import Entry
 from bot.services.index.index import Index
 from bot.services.index.store import INDEX
@@ -30,19 +30,23 @@ log = logging.getLogger(__name__)
 
 
 class Services:
+    """What every feature runs on. `open_services` makes and starts it."""
+
     def __init__(
         self,
         settings: Settings,
-        feed: Feed,
+        feed: ResultsFeed,
         state: StateKeeper,
-        locate_index: Callable[[], Awaitable[str]] | None = None,
+        locate_index: Callable[[], Awaitable[str]],
     ) -> None:
-        self.settings, self.feed, self.state = settings, feed, state
+        self.settings = settings
+        self.feed = feed
+        self.state = state
         self.worker = Worker()
         self.charts = Charts(self.worker)
         self.admission = Admission()
         self.code_reads = Cooldown("reads of code", uses=60, seconds=30)
-        self.index = Index(settings, feed, locate_index or _nowhere, self._in_background)
+        self.index = Index(settings, feed, locate_index, self._in_background)
         # By reader, if the code is shut, and by its hash: only who has just been given the bytes can find one.
         self.analyses: LRUCache[tuple[int | None, bytes], Analysis] = LRUCache(256)
         self.searches = Cooldown("searches", uses=20, seconds=30)
@@ -57,18 +61,19 @@ class Services:
             return None
 
 
-async def _nowhere() -> str:
-    raise Unavailable("The index was given no database.")
-
-
 @asynccontextmanager
 async def open_services(
     settings: Settings, *, wait_for_database: bool = False, state_database: str | None = None
 ) -> AsyncIterator[Services]:
-    """With a `state_database`, subscriptions, links and the index stay on the private server, not with the host's."""
+    """Starts the services and their background work, for as long as the block lasts.
+
+    With a `state_database`, subscriptions, links and the index stay on the private server, not with
+    the host's.
+    """
     async with AsyncExitStack() as stack:
         own = await stack.enter_async_context(aclosing(OwnDatabases(settings.home, settings.state_url)))
-        feed = await stack.enter_async_context(aclosing(await Feed.of(settings, await choose_source(settings, own))))
+        feed = await ResultsFeed.of(settings, await choose_source(settings, own))
+        stack.push_async_callback(feed.close)
         try:
             await feed.check()
         except (Unavailable, Busy):
@@ -77,7 +82,8 @@ async def open_services(
 
         state_settings = replace(settings, state_url=None) if state_database else settings
         state = StateKeeper(state_settings, partial(own.private, state_database or STATE))
-        services = Services(settings, feed, state, partial(own.private if state_database else own.locate, INDEX))
+        locate = own.private if state_database else own.locate
+        services = Services(settings, feed, state, partial(locate, INDEX))
         stack.push_async_callback(services.worker.close)
         for work in (feed.run(), services.state.run(), services.index.run(), _warm_up(services)):
             await stack.enter_async_context(running(work))
