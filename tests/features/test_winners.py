@@ -8,8 +8,10 @@ from bot.core.requests import Profile, Records
 from bot.core.winners import first_at_deadline
 from bot.features.problems.about_reply import about_reply
 from bot.features.problems.answers import overview_of
-from bot.features.profile.reply import profile
-from bot.features.records.reply import records
+from bot.features.profile.page import profile_page
+from bot.features.profile.reply import profile_reply
+from bot.features.records.page import records_page
+from bot.features.records.reply import records_reply
 from bot.render.winners import winner_line
 from tests.builders import PROBLEM, Sent, person, results_of, snapshot_of
 from tests.helpers import REAL_DATA, cli, names, needs_real_data, rows
@@ -49,14 +51,37 @@ async def test_the_winner_is_named_wherever_a_late_leader_appears(world, chat):
         assert "🏆" not in (await chat.slash(command, problem="595")).text
 
 
+async def test_a_late_entry_that_ties_the_winner_is_a_late_leader_everywhere(world, chat):
+    await world.problem()
+    await world.submit("bob", 20, at=day(1))
+    behind = await world.submit("cy", 30, at=LATE)
+    tie = await world.submit("ada", 20, at=LATE)
+    won = "🏆 **bob** won, with 20.000 µs at the deadline."
+
+    top = await chat.slash("top", problem="595")
+    assert (names(top), won in top.text) == (["bob", "ada", "cy"], True)
+    assert "You are **#1** with 20.000 µs (not ranked at the deadline)." in top.text
+    assert won in (await chat.slash("submission", id=str(tie))).text
+    for command in ("submissions", "shapes", "progress", "records"):
+        assert won in (await chat.slash(command, problem="595")).text, command
+    profile = (await chat.slash("profile")).text
+    assert ("with a late entry: **bob** won at the deadline" in profile, "🥇" in profile) == (True, False)
+
+    # Late alone is not enough.
+    assert "🏆" not in (await chat.slash("submission", id=str(behind))).text
+    for command in ("submissions", "progress"):
+        assert "🏆" not in (await chat.slash(command, user="cy", problem="595")).text, command
+    assert "late entry" not in (await chat.slash("profile", user="cy")).text
+
+
 @pytest.mark.parametrize("flag", ["is_loading", "is_settling"])
 def test_nobody_wins_while_results_are_missing(flag):
     snapshot = snapshot_of([Sent(person("ada"), 1e-5, day(1))], replace(PROBLEM, **{flag: True}))
     results = snapshot.results[595]
     texts = (
         about_reply(overview_of(results, LATE)).embed,
-        records(Records(595, ""), results.boards[0], results, LATE).text,
-        profile(Profile(""), snapshot, person("ada"), LATE).text,
+        records_reply(records_page(Records(595, ""), results.boards[0], results, LATE)).text,
+        profile_reply(profile_page(Profile(""), snapshot, person("ada"), LATE)).text,
     )
     assert [text for text in texts if "🏆" in text or "🥇" in text or "ada" not in text] == []
 

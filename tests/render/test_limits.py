@@ -22,10 +22,14 @@ from bot.features.problems import answers as problems
 from bot.features.problems.about_reply import about_reply, document_reply
 from bot.features.problems.list_reply import list_reply
 from bot.features.problems.stats_reply import stats_reply
-from bot.features.profile import reply as profile
-from bot.features.progress import reply as progress
-from bot.features.records import reply as records
-from bot.features.top import reply as top
+from bot.features.profile.page import profile_page
+from bot.features.profile.reply import profile_reply
+from bot.features.progress.page import progress_page
+from bot.features.progress.reply import progress_reply
+from bot.features.records.page import records_page
+from bot.features.records.reply import records_reply
+from bot.features.top.page import top_page
+from bot.features.top.reply import top_reply
 from bot.features.watch import announcements
 from bot.render.phrases import origin_labels, stale_label
 from bot.render.reply import Menu, label
@@ -54,20 +58,20 @@ def every_reply(names, words, times):
     news = BoardNews(board, changes(Standings(), Standings.of(board.ranking(), board.records()), 20))
 
     moment = requests.Top(problem.id, board.key, at=10**16, page=1)
-    yield 1, top.top(moment, board, results.boards, now, people[1], people[2])
     moved = replace(moment, at=0, since=to_micros(day(15)), group=True)
-    yield 1, top.top(moved, board, results.boards, now, people[1], people[2], group=set(people), is_decided=True)
-    yield (
-        1,
-        top.top(
-            replace(moved, group=False, all_submissions=True), board, results.boards, now, *people[:2], is_decided=True
-        ),
-    )
+    submissions = replace(moved, group=False, all_submissions=True)
+    for page in (
+        top_page(moment, board, results.boards, now, people[1], people[2]),
+        top_page(moved, board, results.boards, now, people[1], people[2], group=set(people), is_decided=True),
+        top_page(submissions, board, results.boards, now, *people[:2], is_decided=True),
+    ):
+        yield 1, top_reply(page)
     zoomed = requests.Progress(problem.id, board.key, "p", since=int(day(15).timestamp()))
-    yield 2, progress.progress(zoomed, board, results.boards, people[:5], is_decided=True, records_failures=False)
-    yield 2, progress.progress(requests.Progress(problem.id, board.key, "p"), board, results.boards, people[:5])
-    yield 1, records.records(requests.Records(problem.id, board.key), board, results, now)
-    yield 1, profile.profile(requests.Profile("p"), snapshot, people[0])
+    climb_page = progress_page(zoomed, board, results.boards, people[:5], is_decided=True, records_failures=False)
+    yield 2, progress_reply(climb_page)
+    yield 2, progress_reply(progress_page(replace(zoomed, since=0), board, results.boards, people[:5]))
+    yield 1, records_reply(records_page(requests.Records(problem.id, board.key), board, results, now))
+    yield 1, profile_reply(profile_page(requests.Profile("p"), snapshot, people[0], now))
     yield 0, list_reply(problems.list_of(requests.Problems(), [replace(problem, id=n) for n in range(30)], now))
     yield 0, about_reply(problems.overview_of(results, now))
     yield 2, stats_reply(problems.stats_of(results))

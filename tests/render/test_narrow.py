@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 
 from bot.core.model import Person, to_micros
 from bot.core.requests import Records, Top
-from bot.features.records.reply import records
-from bot.features.top.reply import top
+from bot.features.records.page import records_page
+from bot.features.records.reply import records_reply
+from bot.features.top.page import top_page
+from bot.features.top.reply import top_reply
 from bot.render.numbers import Unit
 from tests.builders import Sent, results_of
 from tests.helpers import tables
@@ -33,8 +35,10 @@ def test_rank_time_and_twelve_letters_of_the_name_show(size, step, days_apart, m
     (board,), me, now = results.boards, people[mine % size], day(2000)
     request = Top(595, board.key, around=me.key, since=to_micros(day(21)) * with_moves)
 
-    (ranking,) = tables(top(request, board, [board], now, me, me, group=set(people) if in_group else None))
-    (history,) = tables(records(Records(595, board.key), board, results, now))
+    (ranking,) = tables(
+        top_reply(top_page(request, board, [board], now, me, me, group=set(people) if in_group else None))
+    )
+    (history,) = tables(records_reply(records_page(Records(595, board.key), board, results, now)))
 
     place = board.ranking().place_of(me)
     (marked,) = (line[:30] for line in ranking if line.startswith("›"))

@@ -1,217 +1,181 @@
-"""/top"""
+"""/top's reply."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
-from weakref import WeakKeyDictionary
+from functools import lru_cache
 
-from cachetools import LRUCache
-
-from bot.core.board import Board, Ranking
-from bot.core.model import Person, Place, from_micros, to_micros
+from bot.core.model import Person, to_micros
 from bot.core.requests import ShowSubmission, Top
-from bot.core.shown import RankedEntry
-from bot.core.text import bold_name, counted
-from bot.core.winners import deadline_place, first_at_deadline
+from bot.core.text import bold_name, counted, some_of
+from bot.features.top.value import FollowedPlace, PassedBy, TopOverview, TopPage, TopRow
 from bot.render.numbers import Unit, needed_speed_up, stamp
-from bot.render.phrases import LATE_KEY, attempt_caption, board_name, deadline_text
-from bot.render.ranking_table import ranking_table as ranking_table
-from bot.render.reply import Button, Menu, Option, Page, Reply, gpu_menu, small
+from bot.render.phrases import LATE_KEY, board_name, deadline_text, entry_caption
+from bot.render.ranking_table import ranking_table
+from bot.render.reply import Button, Menu, Option, Reply, board_menu, small
 from bot.render.speed_of_light import limit_phrase
 from bot.render.winners import place_at_deadline, winner_line
 
-PAGE_SIZE = 20
 _MOST_PASSERS = 3
-_LISTINGS_PER_BOARD = 4
+
+
+def top_reply(page: TopPage) -> Reply:
+    """The table, then what the next place takes for each person who is followed."""
+    overview = page.overview
+    shared = _shared_parts(page.request, overview, page.rows)
+    blocks = [
+        shared.heading,
+        shared.period,
+        f"{deadline_text(overview.board.problem, page.asked_at)} · {shared.size}",
+        shared.winner,
+    ]
+    if overview.best_seconds is None:
+        blocks.append(_nobody_line(overview))
+    else:
+        if page.marked not in shared.tables:
+            shared.tables[page.marked] = _table(page, overview.best_seconds)
+        blocks.append(shared.tables[page.marked])
+        unit = Unit.fitting(overview.best_seconds)
+        blocks += [_place_line(place, overview, unit) for place in page.followed]
+        if page.passed:
+            blocks.append(_passed_line(page.passed))
+    return Reply([*blocks, shared.small_print], shared.controls)
 
 
 @dataclass(frozen=True)
-class _View:
-    """A board at one moment, as the request narrows it."""
+class _SharedParts:
+    """The wording that is the same for every caller, which is most of a reply's cost."""
 
-    at: datetime | None
-    people: Ranking  # each person's best, in the group if there is one
-    rows: Ranking  # what the table lists: those people, or their submissions
-    official: Ranking | None  # the same kind of rows for everyone, beside a group's
-
-    @classmethod
-    def of(cls, request: Top, board: Board, micros: int, group: Set[Person] | None) -> "_View":
-        at = from_micros(micros) if micros else None
-        people = board.ranking(at)
-        rows = board.all_submissions(at) if request.all_submissions else people
-        return cls(at, people, rows, None) if group is None else cls(at, people.among(group), rows.among(group), rows)
+    heading: str
+    period: str
+    size: str
+    winner: str
+    small_print: str
+    controls: Sequence[Menu | Sequence[Button]]
+    tables: dict[Person | None, str]  # by whose rows are marked; filled as they are asked for
 
 
-class _Listing:
-    """All of the reply that is the same for every caller. It must not refer to the board, or that is never freed."""
-
-    def __init__(
-        self,
-        request: Top,
-        board: Board,
-        boards: Sequence[Board],
-        around: Person | None,
-        group: Set[Person] | None,
-        is_decided: bool,
-    ) -> None:
-        self.view = view = _View.of(request, board, request.at, group)
-        self.earlier = _View.of(request, board, request.since, group) if request.since else None
-        position = view.rows.position_of(around) if around else None
-        page = Page.of(request.page or (position or 0) // PAGE_SIZE + 1, len(view.rows), PAGE_SIZE)
-        self._places = view.rows.places(page.start, page.stop)
-        self._moves = _moves(request, self._places, self.earlier) if self.earlier else None
-        self._listed_ids = {place.attempt.person.id for place in self._places}
-        self._tables: dict[Person | None, str] = {}  # by whose row is marked
-
-        is_early = view.at and board.problem.deadline and view.at < board.problem.deadline
-        self.winner = winner_line(first_at_deadline(board)) if is_decided and not is_early else ""
-        self.small_print = _small_print(board, view, self._places)
-        self.controls: Sequence[Menu | Sequence[Button]] = (
-            page.buttons(lambda number: replace(request, page=number)),
-            _deadline_buttons(request, board) if is_decided else [],
-            gpu_menu(boards, board, lambda other: replace(request, gpu=other.key, page=0)),
-            Menu("Open a submission and its code…", [_option(board, place) for place in self._places], opens=True),
-        )
-
-    def table(self, board: Board, best: float, marked: Person | None) -> str:
-        marked = marked if marked and marked.id in self._listed_ids else None
-        if marked not in self._tables:
-            official = self.view.official
-            rows = [RankedEntry.at(place, board.problem) for place in self._places]
-            ranks = None if official is None else [official.rank_of(row.seconds) for row in rows]
-            self._tables[marked] = ranking_table(rows, best, marked, moves=self._moves, official_ranks=ranks)
-        return self._tables[marked]
-
-
-# A Board never changes: any news replaces it, and its listings go with it. So none can be stale.
-_listings: WeakKeyDictionary[Board, LRUCache[tuple[Top, bool], _Listing]] = WeakKeyDictionary()
-
-
-def top(
-    request: Top,
-    board: Board,
-    boards: Sequence[Board],
-    now: datetime,
-    me: Person | None,
-    around: Person | None,
-    *,
-    group: Set[Person] | None = None,
-    is_decided: bool = False,
-) -> Reply:
-    if (known := _listings.get(board)) is None:
-        known = _listings[board] = LRUCache(_LISTINGS_PER_BOARD)
-    if (listing := known.get((request, is_decided))) is None:
-        listing = _Listing(request, board, boards, around, group, is_decided)
-        # A group can change without the board, and a list of all submissions is too large to keep.
-        if group is None and not request.all_submissions:
-            known[request, is_decided] = listing
-    view, earlier = listing.view, listing.earlier
-
-    blocks = [
-        f"### {board_name(board)}{' · this server’s group' * (group is not None)}",
-        _period(board, view, earlier),
-        f"{deadline_text(board.problem, now)} · {_size(request, view)}",
-        listing.winner,
+@lru_cache(maxsize=256)
+def _shared_parts(request: Top, overview: TopOverview, rows: tuple[TopRow, ...]) -> _SharedParts:
+    heading = f"### {board_name(overview.board)}"
+    if overview.is_group:
+        heading += " · this server’s group"
+    options = [
+        Option(f"#{row.rank} · {entry_caption(row)}", ShowSubmission(row.submission_id, overview.board.key))
+        for row in rows
     ]
-    if leader := view.rows.leader:
-        blocks.append(listing.table(board, leader.score, around or me))
-        ranked_me = me if me and view.people.position_of(me) is not None else None
-        for person in dict.fromkeys(filter(None, (around, ranked_me))):
-            final = (
-                place_at_deadline(deadline_place(board, person)) if is_decided and not view.at and group is None else ""
-            )
-            blocks.append(_standing(request, view, person, final, is_me=person == me))
-        if earlier and (followed := ranked_me or around):
-            blocks.append(_passed(view.people, earlier.people, followed, is_me=followed == me))
-    else:
-        nobody = "Nobody" if group is None else "Nobody in the group"
-        blocks.append(f"{nobody} was ranked yet." if view.at else f"{nobody} is ranked here yet.")
-    return Reply([*blocks, listing.small_print], listing.controls)
+    controls: Sequence[Menu | Sequence[Button]] = (
+        overview.page.buttons(lambda number: replace(request, page=number)),
+        _deadline_buttons(request, overview),
+        board_menu(overview.boards, overview.board, lambda other: replace(request, gpu=other.key, page=0)),
+        Menu("Open a submission and its code…", options, opens=True),
+    )
+    return _SharedParts(
+        heading=heading,
+        period=_period(overview),
+        size=_size(request, overview),
+        winner=winner_line(overview.winners),
+        small_print=_small_print(overview, rows),
+        controls=controls,
+        tables={},
+    )
 
 
-def _option(board: Board, place: Place) -> Option:
-    request = ShowSubmission(place.attempt.submission_id, board.key)
-    return Option(f"#{place.rank} · {attempt_caption(place.attempt)}", request)
+def _period(overview: TopOverview) -> str:
+    parts = []
+    if overview.at:
+        is_deadline = overview.at == overview.board.problem.deadline
+        parts.append("At the deadline" if is_deadline else f"As of {stamp(overview.at)}")
+    if overview.since:
+        parts.append(f"Moves since {stamp(overview.since)}")
+    return " · ".join(f"**{part}**" for part in parts)
 
 
-def _period(board: Board, view: _View, earlier: _View | None) -> str:
-    as_of = "At the deadline" if view.at == board.problem.deadline else view.at and f"As of {stamp(view.at)}"
-    parts = (view.at and as_of, earlier and earlier.at and f"Moves since {stamp(earlier.at)}")
-    return " · ".join(f"**{part}**" for part in parts if part)
-
-
-def _size(request: Top, view: _View) -> str:
-    people = counted(len(view.people), "person", "people")
+def _size(request: Top, overview: TopOverview) -> str:
+    people = counted(overview.people_count, "person", "people")
     if request.all_submissions:
-        return f"{counted(len(view.rows), 'submission')} by {people}"
-    return f"{people} ranked" if view.official is None else f"{people} of the {len(view.official):,} ranked"
+        return f"{counted(overview.row_count, 'submission')} by {people}"
+    if overview.is_group:
+        return f"{people} of the {overview.official_row_count:,} ranked"
+    return f"{people} ranked"
 
 
-def _moves(request: Top, places: Sequence[Place], earlier: _View) -> list[str]:
-    def move(place: Place) -> str:
-        if request.all_submissions:
-            was_sent = to_micros(place.attempt.time) <= request.since
-            was = earlier.rows.rank_of(place.attempt.score) if was_sent else None
-        else:
-            then = earlier.people.place_of(place.attempt.person)
-            was = then.rank if then else None
-        if was is None:
-            return "new"
-        return f"▲{was - place.rank}" if was > place.rank else f"▼{place.rank - was}" if was < place.rank else ""
-
-    return list(map(move, places))
+def _nobody_line(overview: TopOverview) -> str:
+    nobody = "Nobody in the group" if overview.is_group else "Nobody"
+    return f"{nobody} was ranked yet." if overview.at else f"{nobody} is ranked here yet."
 
 
-def _standing(request: Top, view: _View, person: Person, at_deadline: str, *, is_me: bool) -> str:
-    is_ = "was" if view.at else "is"
-    subject = f"You {'were' if view.at else 'are'}" if is_me else f"{bold_name(person)} {is_}"
-    place, in_group = view.people.place_of(person), " in the group" * (view.official is not None)
-    if place is None:
+def _table(page: TopPage, best: float) -> str:
+    moves = [_move(row) for row in page.rows] if page.overview.since else None
+    official_ranks = [row.official_rank for row in page.rows if row.official_rank]
+    return ranking_table(page.rows, best, page.marked, moves=moves, official_ranks=official_ranks or None)
+
+
+def _move(row: TopRow) -> str:
+    if row.earlier_rank is None:
+        return "new"
+    if row.earlier_rank > row.rank:
+        return f"▲{row.earlier_rank - row.rank}"
+    if row.earlier_rank < row.rank:
+        return f"▼{row.rank - row.earlier_rank}"
+    return ""
+
+
+def _place_line(place: FollowedPlace, overview: TopOverview, unit: Unit) -> str:
+    """Where someone stands, and the speed-up that gains them a place."""
+    is_or_was = "was" if overview.at else "is"
+    subject = f"{bold_name(place.person)} {is_or_was}"
+    if place.is_me:
+        subject = "You were" if overview.at else "You are"
+    in_group = " in the group" if overview.is_group else ""
+    entry = place.entry
+    if entry is None:
         return f"{subject} not ranked{in_group or ' on this board'}."
-    score = place.attempt.score
-    unit = Unit.fitting(view.people.scores[0])
-    rank = f"**#{place.rank}**{in_group}"
-    if request.all_submissions:
-        rank = f"**#{view.rows.rank_of(score)}** among submissions and **#{place.rank}** among people{in_group}"
-    elif view.official is not None:
-        rank += f" and **#{view.official.rank_of(score)}** overall"
-    standing = f"{subject} {rank} with {unit.text(score)}{at_deadline and f' ({at_deadline})'}."
-    ahead = view.people.next_up(place)
+
+    among_people = " among people" if place.submission_rank else ""
+    rank = f"**#{entry.rank}**{among_people}{in_group}"
+    if place.submission_rank:
+        rank = f"**#{place.submission_rank}** among submissions and {rank}"
+    if place.official_rank:
+        rank += f" and **#{place.official_rank}** overall"
+    standing = f"{subject} {rank} with {unit.text(entry.seconds)}"
+    if place.at_deadline:
+        standing += f" ({place_at_deadline(place.at_deadline)})"
+
+    ahead = place.next_up
     if ahead is None:
-        return f"{standing} Nobody{in_group} {is_} faster."
-    target = f"#{ahead.rank}{' among people' * request.all_submissions}"
-    return (
-        f"{standing} A **{needed_speed_up(score, ahead.attempt.score)}** speed-up "
-        f"{'would have reached' if view.at else 'reaches'} {target}, "
-        f"{bold_name(ahead.attempt.person)} at {unit.text(ahead.attempt.score)}."
-    )
+        return f"{standing}. Nobody{in_group} {is_or_was} faster."
+    speed_up = needed_speed_up(entry.seconds, ahead.seconds)
+    reaches = "would have reached" if overview.at else "reaches"
+    target = f"#{ahead.rank}{among_people}, {bold_name(ahead.person)} at {unit.text(ahead.seconds)}"
+    return f"{standing}. A **{speed_up}** speed-up {reaches} {target}."
 
 
-def _passed(people: Ranking, earlier: Ranking, person: Person, *, is_me: bool) -> str:
-    if earlier.position_of(person) is None:
-        return ""
-    whom, passers = "you" if is_me else bold_name(person), people.newly_ahead_of(person, earlier)
-    names = [bold_name(passer) for passer in passers[:_MOST_PASSERS]] or ["Nobody"]
-    names += [f"{len(passers) - _MOST_PASSERS:,} more"] if passers[_MOST_PASSERS:] else []
-    return f"{' and '.join(filter(None, (', '.join(names[:-1]), names[-1])))} passed {whom} since then."
+def _passed_line(passed: PassedBy) -> str:
+    whom = "you" if passed.is_me else bold_name(passed.person)
+    who = some_of([bold_name(passer) for passer in passed.passers], _MOST_PASSERS)
+    return f"{who or 'Nobody'} passed {whom} since then."
 
 
-def _small_print(board: Board, view: _View, places: Sequence[Place]) -> str:
-    left_out, leader = board.left_out(view.at), view.rows.leader
-    limit = limit_phrase(board.problem, board.gpu, leader.score if leader else None)
-    return small(
-        f"#1 is {limit}" if limit and leader else limit,
-        "All: the official rank" if view.official is not None and leader else "",
-        LATE_KEY if any(board.problem.is_late(place.attempt.time) for place in places) else "",
-        f"{counted(left_out, 'impossible time')} left out (under 100 ns, or not finite)" if left_out else "",
-    )
+def _small_print(overview: TopOverview, rows: Sequence[TopRow]) -> str:
+    limit = limit_phrase(overview.board.problem, overview.board.gpu, overview.best_seconds)
+    remarks = [f"#1 is {limit}" if limit and rows else limit]
+    if overview.is_group and rows:
+        remarks.append("All: the official rank")
+    if any(row.is_late for row in rows):
+        remarks.append(LATE_KEY)
+    if overview.impossible_count:
+        left_out = counted(overview.impossible_count, "impossible time")
+        remarks.append(f"{left_out} left out (under 100 ns, or not finite)")
+    return small(*remarks)
 
 
-def _deadline_buttons(request: Top, board: Board) -> list[Button]:
-    if board.problem.deadline is None or not board.has_late_bests:
+def _deadline_buttons(request: Top, overview: TopOverview) -> list[Button]:
+    """Switches between the ranking at the deadline and the one with late entries."""
+    deadline = overview.board.problem.deadline
+    if deadline is None or not overview.has_deadline_ranking:
         return []
-    deadline = to_micros(board.problem.deadline)
-    if request.at == deadline:
+    if overview.at == deadline:
         return [Button("With late entries", replace(request, at=0, page=0))]
-    since = request.since if request.since < deadline else 0
-    return [Button("At the deadline", replace(request, at=deadline, page=0, since=since))]
+    at = to_micros(deadline)
+    since = request.since if request.since < at else 0
+    return [Button("At the deadline", replace(request, at=at, page=0, since=since))]
