@@ -15,16 +15,22 @@ _Amount = Annotated[float, Field(strict=True, ge=0.001, le=1e6)]
 
 
 class Facts(BaseModel):
+    """A table of a TOML file, which refuses unknown keys."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
 class CountedBoard(Facts):
+    """A board that counts for a competition, as its TOML names it."""
+
     problem: StrictInt | Name  # an id or a name
     gpu: Name | None = None  # by default, the one with most people
     weight: _Amount = 1
 
 
 class Rule(Facts):
+    """What every way of scoring a competition has."""
+
     boards: tuple[CountedBoard, ...] = Field((), max_length=MOST_BOARDS)
     closes: AwareDatetime | None = None  # where entries closed before the boards did
     note: str = Field("", max_length=200)  # how sure the rule is, for under the table
@@ -38,11 +44,13 @@ class Rule(Facts):
         raise NotImplementedError
 
     def points_if_absent(self, most_ranked: int) -> float:
-        """`most_ranked` is the size of the largest board."""
+        """What a board counts as for someone who did not enter it. `most_ranked` is the size of the largest board."""
         return 0
 
 
 class PlacePoints(Rule):
+    """Points that fall in equal steps from first place, summed."""
+
     rule: Literal["place_points"]
     places: int = Field(20, strict=True, ge=1, le=10_000)
 
@@ -53,6 +61,8 @@ class PlacePoints(Rule):
 
 
 class PodiumPoints(Rule):
+    """Listed points for the first few places, summed."""
+
     rule: Literal["podium_points"]
     podium: tuple[_Amount, ...] = Field((5, 3, 1), min_length=1, max_length=20)
 
@@ -61,9 +71,12 @@ class PodiumPoints(Rule):
 
 
 class MeanRank(Rule):
+    """The mean of someone's places."""
+
     rule: Literal["mean_rank"]
 
-    is_mean = lower_is_better = True
+    is_mean = True
+    lower_is_better = True
 
     def points(self, ranks: Ranks, shares: Numbers) -> Numbers:
         return ranks.astype(np.float64)
@@ -74,6 +87,8 @@ class MeanRank(Rule):
 
 
 class SpeedOfLight(Rule):
+    """The mean of how close someone came to each limit, in percent."""
+
     rule: Literal["speed_of_light"]
 
     is_mean = True

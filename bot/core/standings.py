@@ -11,7 +11,6 @@ import numpy as np
 from bot.core.board import Board, Ranking
 from bot.core.model import Person
 from bot.core.people import Directory
-from bot.core.results import Results
 from bot.core.scoring import CountedBoard, Numbers, Ranks, Rule, SpeedOfLight
 from bot.core.snapshot import Snapshot
 from bot.core.speed_of_light import overall_limit
@@ -19,25 +18,26 @@ from bot.core.speed_of_light import overall_limit
 _DECIMALS = 9  # totals that differ only by the order of their additions are a tie
 
 
-def find_results(counted: CountedBoard, snapshot: Snapshot) -> Results | None:
-    problems = snapshot.results.values()
-    return next((each for each in problems if str(counted.problem) in (each.problem.name, str(each.problem.id))), None)
-
-
 def find_counted_board(counted: CountedBoard, snapshot: Snapshot) -> Board | None:
-    results = find_results(counted, snapshot)
-    boards = results.boards if results else ()
-    return next((each for each in boards if (counted.gpu or each.gpu).casefold() == each.gpu.casefold()), None)
+    """The board that a rule names, if this data has it. Without a GPU, that is the busiest."""
+    for results in snapshot.results.values():
+        if str(counted.problem) in (results.problem.name, str(results.problem.id)):
+            boards = list(results.boards)
+            if counted.gpu:
+                boards = [board for board in boards if board.gpu.casefold() == counted.gpu.casefold()]
+            return boards[0] if boards else None
+    return None
 
 
-class Part:
+class ScoredBoard:
     """One board as it counts: without late entries, and with what each place on it earns."""
 
     def __init__(self, rule: Rule, board: Board, weight: float, now: datetime, at: datetime | None) -> None:
-        self.board, self.weight = board, weight
+        self.board = board
+        self.weight = weight
         self.closes = min(filter(None, (board.problem.deadline, rule.closes)), default=None)
         self.is_open = self.closes is not None and (at or now) < self.closes
-        self.moment = at if self.is_open else self.closes or at
+        self.moment = at if self.is_open else self.closes or at  # None takes every entry
         self.ranking: Ranking = board.ranking(self.moment)
         self.times = np.ascontiguousarray(self.ranking.scores)
         self.published_limit = overall_limit(board.problem, board.gpu)
@@ -47,135 +47,159 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Standing:
+class OverallPlace:
+    """Where one person stands in a competition."""
+
     rank: int
     person: Person
     total: float
-    places: Sequence[int | None]  # on each part
+    board_ranks: tuple[int | None, ...]  # None where not entered
 
 
 @dataclass(frozen=True)
-class Step:
+class Improvement:
     """What a faster kernel on one board would bring, if nobody else improved."""
 
-    part: Part
+    scored: ScoredBoard
     time: float
     target: float  # the time to get under
-    place: int
     total: float
     rank: int
 
 
-class Overall:
+class OverallRanking:
     """Everyone ranked on any of the boards, best first. Equal totals share a rank."""
 
     def __init__(self, rule: Rule, snapshot: Snapshot, now: datetime, at: datetime | None = None) -> None:
         found = [(counted, find_counted_board(counted, snapshot)) for counted in rule.boards]
         self.rule = rule
         self.missing = [counted for counted, board in found if board is None]
-        self.parts = [Part(rule, board, counted.weight, now, at) for counted, board in found if board]
+        self.boards = [ScoredBoard(rule, board, counted.weight, now, at) for counted, board in found if board]
         self._people = max((each.names.people for each in snapshot.results.values()), key=len, default=())
 
         # A board that nobody has entered yet would only dilute a mean.
-        entered = [part for part in self.parts if len(part.times)]
-        self._divisor = sum(part.weight for part in entered) if rule.is_mean and entered else 1
+        entered = [scored for scored in self.boards if len(scored.times)]
+        total_weight = sum(scored.weight for scored in entered)
+        most_ranked = max((len(scored.times) for scored in entered), default=0)
+        self._divisor = total_weight if rule.is_mean and entered else 1
         self._sign = -1 if rule.lower_is_better else 1
-        self.points_if_absent = rule.points_if_absent(max((len(part.times) for part in entered), default=0))
-        self._sums = np.full(len(self._people), float(self.points_if_absent * sum(part.weight for part in entered)))
-        self._places = np.zeros((len(self.parts), len(self._people)), np.intp)
+        self.points_if_absent = rule.points_if_absent(most_ranked)
+
+        # Everyone starts as absent from every board. These arrays go by a person's index.
+        self._sums = np.full(len(self._people), float(self.points_if_absent * total_weight))
+        self._board_ranks = np.zeros((len(self.boards), len(self._people)), np.intp)
         beaten = np.zeros(len(self._people), np.intp)
-        for places, part in zip(self._places, self.parts, strict=True):
-            people = part.ranking.person_indexes.astype(np.intp)
-            places[people] = part.ranks
-            self._sums[people] += part.points - part.weight * self.points_if_absent
-            beaten[people] += len(people) + 1 - part.ranks
+        for ranks, scored in zip(self._board_ranks, self.boards, strict=True):
+            people = scored.ranking.person_indexes.astype(np.intp)
+            ranks[people] = scored.ranks
+            self._sums[people] += scored.points - scored.weight * self.points_if_absent
+            beaten[people] += len(people) + 1 - scored.ranks
 
         # Among equals, such as all who have no points, whoever has beaten most people is listed first.
         entrants = np.flatnonzero(beaten)
         keys = self._keys(self._sums[entrants])
         order = np.lexsort((-beaten[entrants], keys))
-        self._order, self._sorted_keys = entrants[order], keys[order]
+        self._order = entrants[order]
+        self._sorted_keys = keys[order]
 
     def __len__(self) -> int:
         return len(self._order)
 
     def positions_of(self, people: Iterable[Person]) -> list[int]:
-        """The rows of those who are ranked, best first."""
+        """The positions of those of these people who are ranked, best first."""
+        indexes = [index for index in map(self._index_of, people) if index is not None]
         is_wanted = np.zeros(len(self._people), np.bool_)
-        is_wanted[[index for person in people if (index := self._index_of(person)) is not None]] = True
+        is_wanted[indexes] = True
         return np.flatnonzero(is_wanted[self._order]).tolist()
 
-    def standings(self, positions: Sequence[int]) -> list[Standing]:
+    def places_at(self, positions: Sequence[int]) -> list[OverallPlace]:
+        """The places at these positions, which count from 0."""
         rows = np.array(positions, np.intp)
-        indexes, keys = self._order[rows], self._sorted_keys[rows]
-        ranks = self._sorted_keys.searchsorted(keys) + 1
-        columns = ranks.tolist(), indexes.tolist(), np.abs(keys).tolist(), self._places[:, indexes].T.tolist()
+        indexes = self._order[rows]
+        keys = self._sorted_keys[rows]
+        ranks = (self._sorted_keys.searchsorted(keys) + 1).tolist()
+        totals = np.abs(keys).tolist()
+        board_ranks = self._board_ranks[:, indexes].T.tolist()
         return [
-            Standing(rank, self._people[index], total, [place or None for place in places])
-            for rank, index, total, places in zip(*columns, strict=True)
+            OverallPlace(rank, self._people[index], total, tuple(each or None for each in on_boards))
+            for rank, index, total, on_boards in zip(ranks, indexes.tolist(), totals, board_ranks, strict=True)
         ]
 
-    def standing_of(self, person: Person) -> Standing | None:
+    def place_of(self, person: Person) -> OverallPlace | None:
+        """Someone's place, or None if they are on none of the boards."""
         index = self._index_of(person)
-        return None if index is None else self.standings([int(np.argmax(self._order == index))])[0]
+        if index is None:
+            return None
+        position = int(np.argmax(self._order == index))
+        return self.places_at([position])[0]
 
-    def next_up(self, standing: Standing) -> Standing | None:
-        """The nearest that is strictly better."""
-        return self.standings([standing.rank - 2])[0] if standing.rank > 1 else None
-
-    def best_step(self, standing: Standing) -> Step | None:
+    def best_improvement(self, place: OverallPlace) -> Improvement | None:
         """Where a speed-up earns most for its size. One that gains an overall place counts double.
 
         While any board is open, only open ones are looked at.
         """
-        parts = [part for part in self.parts if part.is_open] or self.parts
 
-        def worth(step: Step) -> float:
-            effort = float(_effort(step.time, step.target))
-            return abs(step.total - standing.total) / effort * (2 if step.rank < standing.rank else 1)
+        def worth(improvement: Improvement) -> float:
+            effort = float(_effort(improvement.time, improvement.target))
+            gain_for_effort = abs(improvement.total - place.total) / effort
+            return gain_for_effort * 2 if improvement.rank < place.rank else gain_for_effort
 
-        ahead = self.next_up(standing)
-        lacking = abs(ahead.total - standing.total) * self._divisor if ahead else 0
-        steps = (self._step(part, *aim) for part in parts for aim in self._aims(part, standing.person, lacking))
-        return max((step for step in steps if step.total != standing.total), key=worth, default=None)
+        lacking = self._points_behind_next(place)
+        candidates = []
+        for scored in [each for each in self.boards if each.is_open] or self.boards:
+            position = scored.ranking.position_of(place.person)
+            if position is not None:
+                targets = self._targets(scored, position, lacking)
+                candidates += [self._improvement(scored, position, target) for target in targets]
+        return max((each for each in candidates if each.total != place.total), key=worth, default=None)
 
-    def _aims(self, part: Part, person: Person, lacking: float) -> list[tuple[int, float]]:
-        """Their row on this board, with each time worth getting under. `lacking` would draw level with the next up."""
-        position = part.ranking.position_of(person)
-        if position is None:
-            return []
-        time = float(part.times[position])
+    def _points_behind_next(self, place: OverallPlace) -> float:
+        """The points on the boards that would draw level with the nearest who is strictly better."""
+        if place.rank == 1:
+            return 0
+        (ahead,) = self.places_at([place.rank - 2])
+        return abs(ahead.total - place.total) * self._divisor
+
+    def _targets(self, scored: ScoredBoard, position: int, lacking: float) -> list[float]:
+        """The times worth getting under, for whoever is at this position of the board."""
+        time = float(scored.times[position])
         if isinstance(self.rule, SpeedOfLight):
             # Every bit of speed earns here, so aim for the next person overall, or else the next on this board.
-            level = time / (1 + lacking / float(part.points[position]))
-            faster = part.times[: part.ranks[position] - 1]
-            targets = [level] if lacking and level > part.limit else faster[-1:].tolist()
-        else:
-            gains = self._sign * (part.points[:position] - part.points[position])
-            worth = gains / _effort(time, part.times[:position])
-            choices = (np.where(enough, worth, 0) for enough in (gains > 0, gains >= lacking))
-            targets = [float(part.times[each.argmax()]) for each in choices if each.any()]
-        return [(position, target) for target in dict.fromkeys(targets)]
+            level = time / (1 + lacking / float(scored.points[position]))
+            if lacking and level > scored.limit:
+                return [level]
+            faster = scored.times[: scored.ranks[position] - 1]
+            return [float(faster[-1])] if len(faster) else []
 
-    def _step(self, part: Part, position: int, target: float) -> Step:
-        """Those who are passed lose a place, and with it perhaps some points."""
-        first = int(part.times.searchsorted(target))
-        moved = np.arange(first, part.ranks.searchsorted(part.ranks[position], "right"))
+        # The best value among the places that gain anything, and among those that gain enough.
+        gains = self._sign * (scored.points[:position] - scored.points[position])
+        worth = gains / _effort(time, scored.times[:position])
+        choices = (np.where(is_enough, worth, 0) for is_enough in (gains > 0, gains >= lacking))
+        targets = (float(scored.times[each.argmax()]) for each in choices if each.any())
+        return list(dict.fromkeys(targets))
+
+    def _improvement(self, scored: ScoredBoard, position: int, target: float) -> Improvement:
+        """What getting under `target` brings. Those who are passed lose a place, and with it perhaps some points."""
+        new_position = int(scored.times.searchsorted(target))
+        moved = np.arange(new_position, scored.ranks.searchsorted(scored.ranks[position], "right"))
         is_own = moved == position
-        ranks = np.where(is_own, first + 1, part.ranks[moved] + 1)
-        times = np.where(is_own, target * (1 - 1e-7), part.times[moved])
-        change = part.weight * self.rule.points(ranks, part.limit / times) - part.points[moved]
-        before = self._sums[part.ranking.person_indexes[moved]]
-        old_keys, new_keys = self._keys(before), self._keys(before + change)
+        ranks = np.where(is_own, new_position + 1, scored.ranks[moved] + 1)
+        times = np.where(is_own, target * (1 - 1e-7), scored.times[moved])
+        change = scored.weight * self.rule.points(ranks, scored.limit / times) - scored.points[moved]
+        sums = self._sums[scored.ranking.person_indexes[moved]]
+        old_keys = self._keys(sums)
+        new_keys = self._keys(sums + change)
 
-        key = new_keys[position - first]
-        rank = int(self._sorted_keys.searchsorted(key) - (old_keys < key).sum() + (new_keys < key).sum()) + 1
-        return Step(part, float(part.times[position]), target, first + 1, abs(float(key)), rank)
+        key = new_keys[position - new_position]
+        unmoved_ahead = self._sorted_keys.searchsorted(key) - (old_keys < key).sum()
+        rank = int(unmoved_ahead + (new_keys < key).sum()) + 1
+        return Improvement(scored, float(scored.times[position]), target, abs(float(key)), rank)
 
     def _index_of(self, person: Person) -> int | None:
-        for part in self.parts:
-            if (position := part.ranking.position_of(person)) is not None:
-                return int(part.ranking.person_indexes[position])
+        for scored in self.boards:
+            position = scored.ranking.position_of(person)
+            if position is not None:
+                return int(scored.ranking.person_indexes[position])
         return None
 
     def _keys(self, sums: Numbers) -> Numbers:
@@ -184,23 +208,27 @@ class Overall:
 
 
 # Each snapshot has a directory of its own, so what is kept here goes with it, as long as no value refers to it.
-_current: WeakKeyDictionary[Directory, dict[Rule, Overall]] = WeakKeyDictionary()
+_current: WeakKeyDictionary[Directory, dict[Rule, OverallRanking]] = WeakKeyDictionary()
 
 
-def overall_standings(rule: Rule, snapshot: Snapshot, now: datetime, at: datetime | None) -> Overall:
+def overall_standings(rule: Rule, snapshot: Snapshot, now: datetime, at: datetime | None) -> OverallRanking:
     """The standings at a moment or, worked out once for each snapshot, at the deadlines."""
     if at:
-        return Overall(rule, snapshot, now, at)
+        return OverallRanking(rule, snapshot, now, at)
     kept = _current.setdefault(snapshot.people, {})
-    overall = kept.get(rule)
-    if overall is None or any(part.is_open and part.closes and part.closes <= now for part in overall.parts):
-        overall = kept[rule] = Overall(rule, snapshot, now)
-    return overall
+    if rule not in kept or any(_has_since_closed(scored, now) for scored in kept[rule].boards):
+        kept[rule] = OverallRanking(rule, snapshot, now)
+    return kept[rule]
+
+
+def _has_since_closed(scored: ScoredBoard, now: datetime) -> bool:
+    return scored.is_open and scored.closes is not None and scored.closes <= now
 
 
 def _shared_ranks(ascending: Numbers) -> Ranks:
+    """Ranks in which equal times share the first of their places: 1, 2, 2, 4."""
     is_first = np.diff(ascending, prepend=-np.inf) > 0
-    ranks: Ranks = np.maximum.accumulate(np.arange(1, len(ascending) + 1) * is_first)
+    ranks: Ranks = np.maximum.accumulate(np.where(is_first, np.arange(1, len(ascending) + 1), 0))
     return ranks
 
 

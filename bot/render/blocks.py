@@ -16,43 +16,67 @@ _SNIPPET_COLUMNS = 100
 _LANGUAGES = {".py": "py", ".cu": "cpp", ".cuh": "cpp", ".cpp": "cpp", ".h": "cpp", ".hip": "cpp", ".txt": ""}
 
 
-def table(heading: Sequence[str], rows: Iterable[Sequence[str]], after: int = 0) -> str:
-    """Numbers to the right, one column of anyone's text, cut to fit, and then `after` more columns of numbers.
+def table(
+    heading: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    after: int = 0,
+    *,
+    gap: int | None = None,
+    widest_name: int = COLUMNS,
+) -> str:
+    """A code block with columns of numbers, one of anyone's text, and then `after` more of numbers.
 
-    Empty columns take no space.
+    The text is cut to fit a phone, and to `widest_name`. Empty columns take no space.
+    `gap` is the space between columns: by default two where there is room, and else one.
     """
-    return _table((tuple(heading), *map(tuple, rows)), after)
+    return _table((tuple(heading), *map(tuple, rows)), after, gap, widest_name)
+
+
+def room_for_names(columns: Iterable[Sequence[str]], gap: int = 1) -> int:
+    """How wide a table's text can be beside these columns of numbers."""
+    return COLUMNS - _span(columns, gap)
 
 
 def shows_names(columns: Iterable[Sequence[str]], names: Iterable[str], gap: int = 1) -> bool:
     """Whether a narrow phone still shows enough of each name behind these columns."""
-    return _span(columns, gap) + min(max(map(width, names)), _NAME_LETTERS) <= _NARROW_COLUMNS
+    enough = min(max(map(width, names)), _NAME_LETTERS)
+    return _span(columns, gap) + enough <= _NARROW_COLUMNS
 
 
 @lru_cache(maxsize=2048)
-def _table(rows: tuple[tuple[str, ...], ...], after: int) -> str:
+def _table(rows: tuple[tuple[str, ...], ...], after: int, gap: int | None, widest_name: int) -> str:
     columns = list(zip(*rows, strict=True))
-    *before, names = columns[: len(columns) - after]
-    behind = columns[len(columns) - after :]
-    texts = [one_line(name[:200]).replace("`", "'") for name in names]
-    longest = max(map(width, texts))
-    gap = 2 if _span(before + behind, 2) + longest <= _ROOMY_COLUMNS and shows_names(before, texts, 2) else 1
-    room = min(max(COLUMNS - _span(before + behind, gap), 1), longest)
-    cells, start = (clip(text, room) for text in texts), _span(before, gap)
-    lefts, rights = (_aligned(side, gap, len(rows)) for side in (before, behind))
-    lines = (
-        f"{left.ljust(start)}{cell}{' ' * (room - width(cell) + gap)}{right}"
-        for left, cell, right in zip(lefts, cells, rights, strict=True)
-    )
-    return "```\n" + "\n".join(clip(line.rstrip(), COLUMNS) for line in lines) + "\n```"
+    name_index = len(columns) - after - 1
+    before = columns[:name_index]
+    behind = columns[name_index + 1 :]
+    names = [one_line(name[:200]).replace("`", "'") for name in columns[name_index]]
+    if gap is None:
+        is_roomy = _span(before + behind, 2) + max(map(width, names)) <= _ROOMY_COLUMNS
+        gap = 2 if is_roomy and shows_names(before, names, 2) else 1
+
+    room = max(min(room_for_names(before + behind, gap), widest_name), 1)
+    names = [clip(name, room) for name in names]
+    name_start = _span(before, gap)
+    name_span = max(map(width, names)) + gap
+    lefts = _aligned(before, gap, len(rows))
+    rights = _aligned(behind, gap, len(rows))
+    lines = ["```"]
+    for left, name, right in zip(lefts, names, rights, strict=True):
+        padding = " " * (name_span - width(name))
+        line = f"{left.ljust(name_start)}{name}{padding}{right}".rstrip()
+        lines.append(clip(line, COLUMNS) if width(line) > COLUMNS else line)
+    return "\n".join((*lines, "```"))
 
 
 def _span(columns: Iterable[Sequence[str]], gap: int) -> int:
+    """The width of these columns, each with the gap beside it."""
     return sum(max(map(len, column)) + gap for column in columns if any(column))
 
 
 def _aligned(columns: Iterable[Sequence[str]], gap: int, height: int) -> list[str]:
-    if not (filled := [column for column in columns if any(column)]):
+    """The lines of these columns, with each cell to the right."""
+    filled = [column for column in columns if any(column)]
+    if not filled:
         return [""] * height
     # The heading goes in as a row, or tabulate would pad it. Names stay out of it, since it would look for colour
     # codes and numbers in them.
@@ -72,24 +96,29 @@ def snippet(source: bytes, language: str, most_lines: int, room: int) -> str:
         shown = clip(printable(line[: _SNIPPET_COLUMNS * 2].expandtabs(4)), _SNIPPET_COLUMNS)
         # A backslash escapes nothing in a code block.
         shown = shown.replace("`", "`" + ZERO_WIDTH_SPACE)
-        if (room := room - length(shown) - 1) < 0:
+        room -= length(shown) + 1
+        if room < 0:
             break
         kept.append(shown)
     if not "".join(kept).strip():
         return ""
-    return "\n".join((f"```{language}", *kept, *([ELLIPSIS] if len(kept) < len(lines) else []), "```"))
+    if len(kept) < len(lines):
+        kept.append(ELLIPSIS)
+    return "\n".join((f"```{language}", *kept, "```"))
 
 
 def safe_stem(text: str) -> str:
+    """Anyone's text as part of a file name: short, never empty, and only letters, digits, `_` and `-`."""
     return re.sub(r"[^A-Za-z0-9_]+", "-", text[:200])[:40].strip("-_") or "file"
 
 
 def safe_file_name(prefix: str, given: str) -> str:
-    """Our prefix first, so that no name can be a path, a hidden file or a SPOILER_."""
+    """A name for an attachment. Our prefix comes first, so that it is no path, hidden file or SPOILER_."""
     path = PurePosixPath(given.replace("\\", "/"))
     suffix = path.suffix.lower()
     return f"{prefix}-{safe_stem(path.stem)}{suffix if suffix in _LANGUAGES else '.txt'}"
 
 
 def language_of(file_name: str) -> str:
+    """How Discord is to colour this file in a code block. Empty for plain text."""
     return _LANGUAGES.get(PurePosixPath(file_name).suffix, "")

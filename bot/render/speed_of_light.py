@@ -6,13 +6,15 @@ from bot.render.numbers import Unit, times
 
 
 def limit_number(seconds: float, unit: Unit, digits: int = 5) -> str:
-    """Not padded with zeros, so that it reads as it was published."""
+    """A limit without its unit. It is not padded with zeros, so that it reads as it was published."""
     number = unit.number(seconds, digits)
-    return number.rstrip("0").rstrip(".") if "." in number and "e" not in number else number
+    if "." in number and "e" not in number:
+        return number.rstrip("0").rstrip(".")
+    return number
 
 
 def limit_text(seconds: float) -> str:
-    """To four digits: an overall limit is made of estimates that have no more."""
+    """A limit with its unit, to four digits: an overall limit is made of estimates that have no more."""
     unit = Unit.fitting(seconds)
     return f"{limit_number(seconds, unit, 4)} {unit.name}"
 

@@ -50,6 +50,7 @@ class Services:
         # By reader, if the code is shut, and by its hash: only who has just been given the bytes can find one.
         self.analyses: LRUCache[tuple[int | None, bytes], Analysis] = LRUCache(256)
         self.searches = Cooldown("searches", uses=20, seconds=30)
+        self.shape_reads = Cooldown("reads of per-shape times", uses=20, seconds=30)
         self.exports = Cooldown("exports", uses=3, seconds=60)
         self.export_slots = asyncio.Semaphore(2)
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.core.scoring import MeanRank, PlacePoints, PodiumPoints, SpeedOfLight
-from bot.core.standings import Overall, overall_standings
+from bot.core.standings import OverallRanking, overall_standings
 from tests.builders import PROBLEM, Sent, person, snapshot_of
 from tests.world import FUTURE, day
 
@@ -27,7 +27,7 @@ entries = st.lists(st.tuples(st.sampled_from("abcdefg"), st.integers(7, 14), st.
 
 def overall_of(rule, sent):
     rows = [Sent(person(who), micros / 1e6, day(1), gpu) for who, micros, gpu in sent]
-    return Overall(rule, snapshot_of(rows, replace(PROBLEM, gpus=(*WEIGHTS,))), FUTURE)
+    return OverallRanking(rule, snapshot_of(rows, replace(PROBLEM, gpus=(*WEIGHTS,))), FUTURE)
 
 
 def expected_totals(rule, sent):
@@ -55,7 +55,7 @@ def expected_totals(rule, sent):
 @given(sent=entries)
 def test_totals_and_ranks(rule, sent):
     overall, totals = overall_of(rule, sent), expected_totals(rule, sent)
-    standings = overall.standings(range(len(overall)))
+    standings = overall.places_at(range(len(overall)))
     sign = -1 if rule.rule == "mean_rank" else 1
 
     assert {each.person.id: each.total for each in standings} == pytest.approx(totals)
@@ -67,18 +67,18 @@ def test_totals_and_ranks(rule, sent):
 @given(sent=entries)
 def test_a_step_brings_what_it_promises(rule, sent):
     overall, who = overall_of(rule, sent), person(sent[0][0])
-    before = overall.standing_of(who)
-    step = overall.best_step(before)
+    before = overall.place_of(who)
+    step = overall.best_improvement(before)
     if step is None:
         own_times = [micros for name, micros, _ in sent if name == who.id]
         faster = [(who.id, 1, gpu) for name, _, gpu in sent if name == who.id]
         if isinstance(rule, SpeedOfLight):
-            assert all(place in (None, 1) for place in before.places) or min(own_times) < LIMIT
+            assert all(place in (None, 1) for place in before.board_ranks) or min(own_times) < LIMIT
         else:
-            assert overall_of(rule, sent + faster).standing_of(who).total == pytest.approx(before.total)
+            assert overall_of(rule, sent + faster).place_of(who).total == pytest.approx(before.total)
         return
 
-    after = overall_of(rule, [*sent, (who.id, step.target * 1e6 * (1 - 1e-7), step.part.board.gpu)]).standing_of(who)
+    after = overall_of(rule, [*sent, (who.id, step.target * 1e6 * (1 - 1e-7), step.scored.board.gpu)]).place_of(who)
 
     assert step.total != before.total
     assert (after.total, after.rank) == (pytest.approx(step.total), step.rank)
@@ -87,8 +87,8 @@ def test_a_step_brings_what_it_promises(rule, sent):
 def test_the_best_return_is_not_the_nearest_place():
     close_pack = [("b", 10.0, "H100"), ("c", 10.01, "H100"), ("d", 10.02, "H100"), ("a", 10.2, "H100")]
     overall = overall_of(RULES[1], [*close_pack, ("b", 10, "B200"), ("a", 20, "B200")])
-    step = overall.best_step(overall.standing_of(person("a")))
-    assert (step.part.board.gpu, step.target, step.total) == ("H100", pytest.approx(10e-6), 14)
+    step = overall.best_improvement(overall.place_of(person("a")))
+    assert (step.scored.board.gpu, step.target, step.total) == ("H100", pytest.approx(10e-6), 14)
 
 
 def test_kept_standings_close_with_the_deadline_and_go_with_their_snapshot():
@@ -96,7 +96,7 @@ def test_kept_standings_close_with_the_deadline_and_go_with_their_snapshot():
     running = overall_standings(RULES[0], snapshot, day(2), None)
     assert overall_standings(RULES[0], snapshot, day(3), None) is running
     ended = overall_standings(RULES[0], snapshot, FUTURE, None)
-    assert (running.parts[0].is_open, ended.parts[0].is_open) == (True, False)
+    assert (running.boards[0].is_open, ended.boards[0].is_open) == (True, False)
 
     kept = weakref.ref(ended)
     del snapshot, ended

@@ -1,226 +1,228 @@
-"""/standings"""
+"""The reply of /standings."""
 
-from bisect import bisect_left
-from collections.abc import Sequence, Set
 from dataclasses import replace
-from datetime import datetime
-from string import ascii_uppercase
 
-from bot.core.competitions import Competition
-from bot.core.model import Person, from_micros, to_micros
+from bot.core.model import to_micros
 from bot.core.requests import Standings, Top
-from bot.core.scoring import MeanRank, PlacePoints, PodiumPoints, Rule
-from bot.core.standings import Overall, Part, Standing, Step
-from bot.core.text import bold_name, clip, counted, distinct_names, plain, width
-from bot.render.blocks import COLUMNS
+from bot.core.text import ELLIPSIS, bold_name, counted, plain, some_of
+from bot.features.standings.table import board_letter, decimals_for, standings_table
+from bot.features.standings.value import (
+    PAGE_SIZE,
+    BestReturn,
+    CompetitionBoard,
+    Contender,
+    MethodName,
+    StandingsPage,
+)
 from bot.render.numbers import needed_speed_up, stamp, time_text
 from bot.render.phrases import board_caption
 from bot.render.reply import Button, Menu, Option, Page, Reply, small
 
-PAGE_SIZE = 15
-_LEAST_NAME, _MOST_NAME = 10, 18  # columns
+_MOST_MISSING, _MOST_PODIUM = 3, 6  # how many are listed
 
 
-def standings(
-    request: Standings,
-    competition: Competition,
-    overall: Overall,
-    *,
-    me: Person | None,
-    around: Person | None,
-    group: Set[Person] | None,
-    is_frozen: bool,
-) -> Reply:
-    positions = range(len(overall)) if group is None else overall.positions_of(group)
-    subject = around or me
-    own = overall.positions_of([subject]) if subject else []
-    own_page = positions.index(own[0]) // PAGE_SIZE + 1 if own and own[0] in positions else None
-    page = Page.of(request.page or (around and own_page) or 1, len(positions), PAGE_SIZE)
-    rows = overall.standings(positions[page.start : page.stop])
-    group_ranks = None if group is None else [each.rank for each in overall.standings(positions)]
-    table, shown = _table(overall, rows, group_ranks, subject, request.first_board)
-
-    at = from_micros(request.at) if request.at else None
-    is_current = at is None and not is_frozen and any(part.is_open for part in overall.parts)
-    size = f"{counted(len(overall), 'person', 'people')} ranked"
-    if group is not None:
-        size += f", {len(positions)} of them in this server's group"
+def standings_reply(standings: StandingsPage) -> Reply:
+    """The table, where the reader stands, and the method in small print."""
     blocks = [
-        f"### {plain(competition.name)} · unofficial standings",
-        f"{_when(overall, at, is_frozen)} · {size}",
-        table if rows else "Nobody is ranked here." if group is None else "Nobody in this group is ranked here.",
-        small(*(_column_key(overall, number) for number in shown)) if rows else "",
+        f"### {plain(standings.competition)} · unofficial standings",
+        f"{_when(standings)} · {_size(standings)}",
     ]
-    if subject and (around or own):
-        blocks += _position(overall, subject, is_me=subject == me, is_current=is_current, in_group=group is not None)
-    if me and subject != me:
-        blocks.append(f"{_place(overall, me, is_me=True, is_current=is_current, in_group=group is not None)}.")
-    matched = "People are matched across boards by name." * any(row.person.is_unidentified for row in rows)
-    labels = (_missing(overall, at), _method(overall), f"{plain(overall.rule.note, 240)} {matched}".strip())
+    table, shown = standings_table(standings)
+    if standings.rows:
+        blocks += [table, small(*(_column_key(standings, index) for index in shown))]
+    elif standings.ranked_in_group is None:
+        blocks.append("Nobody is ranked here.")
+    else:
+        blocks.append("Nobody in this group is ranked here.")
+    if standings.subject:
+        blocks += _prospects(standings, standings.subject)
+    if standings.caller:
+        blocks.append(f"{_place(standings, standings.caller)}.")
 
-    buttons = []
-    if own_page and own_page != page.number:
-        buttons.append(Button("My place" if subject == me else "Their place", replace(request, page=own_page)))
-    if rows and len(shown) < len(overall.parts):
-        following = replace(request, page=page.number, first_board=shown.stop % len(overall.parts))
-        buttons.append(Button("Other boards ›", following))
-    boards = [
-        Option(f"{letter} · {board_caption(part.board)}", _top(part, request), f"{len(part.times):,} ranked")
-        for letter, part in zip(ascii_uppercase, overall.parts, strict=False)
-    ]
+    listed = standings.ranked if standings.ranked_in_group is None else standings.ranked_in_group
+    page = Page.of(standings.page, listed, PAGE_SIZE)
+    page_buttons = page.buttons(lambda number: replace(standings.request, page=number))
+    labels = (_missing(standings), _method(standings), _caveats(standings))
     return Reply(
         blocks,
-        [
-            page.buttons(lambda number: replace(request, page=number)),
-            buttons,
-            Menu("Open a board…", boards, opens=True),
-        ],
+        [page_buttons, _jump_buttons(standings, shown), _boards_menu(standings)],
         labels=[label for label in labels if label],
     )
 
 
-def _top(part: Part, request: Standings) -> Top:
-    moment = max(to_micros(part.moment), 1) if part.moment else 0
-    return Top(part.board.problem.id, part.board.key, at=moment, around=request.around)
+def _jump_buttons(standings: StandingsPage, shown: range) -> list[Button]:
+    request, subject = standings.request, standings.subject
+    buttons = []
+    if subject and standings.subject_page and standings.subject_page != standings.page:
+        label = "My place" if subject.is_me else "Their place"
+        buttons.append(Button(label, replace(request, page=standings.subject_page)))
+    if standings.rows and len(shown) < len(standings.boards):
+        following = shown.stop % len(standings.boards)
+        buttons.append(Button("Other boards ›", replace(request, page=standings.page, first_board=following)))
+    return buttons
 
 
-def _table(
-    overall: Overall, rows: Sequence[Standing], group_ranks: Sequence[int] | None, marked: Person | None, first: int
-) -> tuple[str, range]:
-    """The name comes before the places, so that a narrow phone wraps the least. Also gives the boards that fit."""
-    heading, decimals = _total_format(overall.rule, [row.total for row in rows])
-    before = [["", *("›" * (row.person == marked) for row in rows)]]
-    if group_ranks is not None:
-        before.append(["#", *(str(bisect_left(group_ranks, row.rank) + 1) for row in rows)])
-    before.append(["#" if group_ranks is None else "All", *(str(row.rank) for row in rows)])
-    before.append([heading, *(f"{row.total:.{decimals}f}" for row in rows)])
-    starts = _joined([column for column in before if any(column)])
-
-    first = first if 0 <= first < len(overall.parts) else 0
-    places = [
-        [ascii_uppercase[number], *(str(row.places[number] or "–").rjust(2) for row in rows)]
-        for number in range(first, len(overall.parts))
+def _boards_menu(standings: StandingsPage) -> Menu:
+    options = [
+        Option(
+            f"{board_letter(index)} · {board_caption(each.board)}",
+            _top_as_counted(each, standings.request),
+            f"{each.ranked:,} ranked",
+        )
+        for index, each in enumerate(standings.boards)
     ]
-    room = COLUMNS - len(starts[0]) - 2
-    while len(places) > 1 and sum(max(map(len, column)) + 1 for column in places) - 1 > room - _LEAST_NAME:
-        places.pop()
-    ends = _joined(places)
-
-    distinct = distinct_names([row.person for row in rows])
-    name_room = min(room - len(ends[0]), _MOST_NAME)
-    names = ["Name", *(clip(distinct[row.person].replace("`", "'"), name_room) for row in rows)]
-    widest = max(map(width, names))
-    lines = (
-        f"{start} {name}{' ' * (widest - width(name))} {end}"
-        for start, name, end in zip(starts, names, ends, strict=True)
-    )
-    return "```\n" + "\n".join(lines) + "\n```", range(first, first + len(places))
+    return Menu("Open a board…", options, opens=True)
 
 
-def _joined(columns: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in columns]
-    return [" ".join(map(str.rjust, row, widths)) for row in zip(*columns, strict=True)]
+def _top_as_counted(counting: CompetitionBoard, request: Standings) -> Top:
+    # 0 stands for now, so the first instant of 1970 is taken as the next.
+    moment = max(to_micros(counting.taken_at), 1) if counting.taken_at else 0
+    return Top(counting.board.problem.id, counting.board.key, at=moment, around=request.around)
 
 
-def _total_format(rule: Rule, totals: Sequence[float]) -> tuple[str, int]:
-    if rule.is_mean:
-        return "Mean" if isinstance(rule, MeanRank) else "%", 2
-    return "Pts", next((digits for digits in (0, 1) if all(round(each, digits) == each for each in totals)), 2)
+def _when(standings: StandingsPage) -> str:
+    if standings.as_of:
+        return f"**As of {stamp(standings.as_of)}**"
+    to_come = [each.closes_at for each in standings.boards if each.is_open and each.closes_at]
+    if to_come and standings.is_frozen:
+        return "As far as this data goes"
+    if to_come:
+        return f"As of now · next deadline {stamp(min(to_come), 'R')}"
+    if standings.method.entries_close_at:
+        return f"When entries closed, {stamp(standings.method.entries_close_at)}"
+    if all(each.closes_at for each in standings.boards):
+        return "At the deadlines"
+    return "As far as this data goes"
 
 
-def _total(rule: Rule, total: float) -> str:
-    number = f"{total:,.{_total_format(rule, [total])[1]}f}"
-    if rule.is_mean:
-        return f"a mean rank of {number}" if isinstance(rule, MeanRank) else f"{number}%"
-    return f"{number} point{'s' * (total != 1)}"
+def _size(standings: StandingsPage) -> str:
+    everyone = f"{counted(standings.ranked, 'person', 'people')} ranked"
+    if standings.ranked_in_group is None:
+        return everyone
+    return f"{everyone}, {standings.ranked_in_group} of them in this server's group"
 
 
-def _when(overall: Overall, at: datetime | None, is_frozen: bool) -> str:
-    closings: list[datetime] = [part.closes for part in overall.parts if part.is_open and part.closes]
-    if at:
-        return f"**As of {stamp(at)}**"
-    if closings:
-        return "As far as this data goes" if is_frozen else f"As of now · next deadline {stamp(min(closings), 'R')}"
-    if overall.rule.closes:
-        return f"When entries closed, {stamp(overall.rule.closes)}"
-    return "At the deadlines" if all(part.closes for part in overall.parts) else "As far as this data goes"
+def _board_name(standings: StandingsPage, counting: CompetitionBoard) -> str:
+    """Names the GPU only where it could be another."""
+    problem = counting.board.problem
+    times_counted = sum(each.board.problem.id == problem.id for each in standings.boards)
+    if len(problem.gpus) > 1 or times_counted > 1:
+        return f"{plain(problem.name)} on {plain(counting.board.gpu, 14)}"
+    return plain(problem.name)
 
 
-def _board(overall: Overall, part: Part) -> str:
-    """With its GPU only where that could be another."""
-    problem = part.board.problem
-    is_ambiguous = len(problem.gpus) > 1 or sum(each.board.problem is problem for each in overall.parts) > 1
-    return plain(problem.name) + f" on {plain(part.board.gpu, 14)}" * is_ambiguous
+def _column_key(standings: StandingsPage, index: int) -> str:
+    counting = standings.boards[index]
+    key = f"**{board_letter(index)}** {_board_name(standings, counting)}"
+    weights = {each.weight for each in standings.boards} | {each.weight for each in standings.missing_boards}
+    return key if weights == {1} else f"{key} ×{counting.weight:,g}"
 
 
-def _column_key(overall: Overall, number: int) -> str:
-    part = overall.parts[number]
-    weight = f" ×{part.weight:,g}" if len({each.weight for each in overall.rule.boards} | {1}) > 1 else ""
-    return f"**{ascii_uppercase[number]}** {_board(overall, part)}{weight}"
-
-
-def _missing(overall: Overall, at: datetime | None) -> str:
-    names = [
-        plain(str(each.problem), 30) + (f" on {plain(each.gpu, 14)}" if each.gpu else "") for each in overall.missing
-    ]
-    names += [_board(overall, part) for part in overall.parts if not len(part.times)]
-    if not names or not len(overall):
+def _missing(standings: StandingsPage) -> str:
+    """The warning that some boards add nothing to the totals."""
+    names = []
+    for missing in standings.missing_boards:
+        problem = plain(missing.problem, 30)
+        names.append(f"{problem} on {plain(missing.gpu, 14)}" if missing.gpu else problem)
+    names += [_board_name(standings, each) for each in standings.boards if not each.ranked]
+    if not names or not standings.ranked:
         return ""
-    listed = ", ".join(names[:3]) + f" and {len(names) - 3} more" * (len(names) > 3)
-    total = len(overall.rule.boards)
-    lack = "there were no results by then" if at else "this data has no results"
+    total = len(standings.boards) + len(standings.missing_boards)
+    lack = "there were no results by then" if standings.as_of else "this data has no results"
+    listed = some_of(names, _MOST_MISSING, before_last=", ")
     return f"⚠ From {total - len(names)} of its {total} boards: {lack} for {listed}."
 
 
-def _method(overall: Overall) -> str:
-    match overall.rule:
-        case PlacePoints(places=places):
-            method = f"places 1 to {places} earn the board's weight × (1 − (place − 1)/{places}), summed"
-            method += ", and the earlier of equal times is ahead"
-        case PodiumPoints(podium=podium):
-            points = ", ".join(f"{each:g}" for each in podium[:6]) + "…" * (len(podium) > 6)
-            method = f"{points} points for the first {counted(len(podium), 'place')} on each board, summed"
-        case MeanRank():
-            method = f"mean place, where a board not entered counts as {overall.points_if_absent:,.0f}"
-            method += ", one below the last on the largest board"
-        case _:
-            method = "weighted mean of speed of light ÷ time, at most 100% and 0 if not entered"
-            lettered = zip(ascii_uppercase, overall.parts, strict=False)
-            if lacking := [letter for letter, part in lettered if len(part.times) and not part.published_limit]:
-                method += f". With no published limit, {', '.join(lacking)} use{'s' * (not lacking[1:])} the best time"
-    return f"Method: {method}. Late entries do not count."
+def _method(standings: StandingsPage) -> str:
+    method = standings.method
+    places = method.scoring_places
+    match method.name:
+        case MethodName.PLACE_POINTS:
+            text = (
+                f"places 1 to {places} earn the board's weight × (1 − (place − 1)/{places}), summed, "
+                "and the earlier of equal times is ahead"
+            )
+        case MethodName.PODIUM_POINTS:
+            points = ", ".join(f"{each:g}" for each in method.podium[:_MOST_PODIUM])
+            if places > _MOST_PODIUM:
+                points += ELLIPSIS
+            text = f"{points} points for the first {counted(places, 'place')} on each board, summed"
+        case MethodName.MEAN_RANK:
+            text = (
+                f"mean place, where a board not entered counts as {method.points_if_absent:,.0f}, "
+                "one below the last on the largest board"
+            )
+        case MethodName.SPEED_OF_LIGHT:
+            text = _speed_of_light_method(standings)
+    return f"Method: {text}. Late entries do not count."
 
 
-def _place(overall: Overall, person: Person, *, is_me: bool, is_current: bool, in_group: bool) -> str:
-    verb = ("are" if is_me else "is") if is_current else ("were" if is_me else "was")
-    subject = f"{'You' if is_me else bold_name(person)} {verb}"
-    if standing := overall.standing_of(person):
-        return f"{subject} **#{standing.rank}**{' overall' * in_group} with {_total(overall.rule, standing.total)}"
-    return f"{subject} not ranked in this competition"
+def _speed_of_light_method(standings: StandingsPage) -> str:
+    text = "weighted mean of speed of light ÷ time, at most 100% and 0 if not entered"
+    lacking = [
+        board_letter(index)
+        for index, each in enumerate(standings.boards)
+        if each.ranked and not each.has_published_limit
+    ]
+    if not lacking:
+        return text
+    verb = "uses" if len(lacking) == 1 else "use"
+    return f"{text}. With no published limit, {', '.join(lacking)} {verb} the best time"
 
 
-def _position(overall: Overall, person: Person, *, is_me: bool, is_current: bool, in_group: bool) -> list[str]:
-    """Their place, on each board too, and what would improve it."""
-    text = _place(overall, person, is_me=is_me, is_current=is_current, in_group=in_group)
-    standing = overall.standing_of(person)
-    if standing is None:
-        return [f"{text}."]
-    places = (f"{letter} #{place}" for letter, place in zip(ascii_uppercase, standing.places, strict=False) if place)
-    sentences = [f"{text} ({', '.join(places)})."]
-    if step := overall.best_step(standing):
-        sentences.append(_step(overall, standing, step, is_current=is_current))
-    unentered = [part for part, place in zip(overall.parts, standing.places, strict=True) if part.is_open and not place]
-    if is_current and unentered:
-        sentences.append(f"{_board(overall, unentered[0])} is open and not yet entered.")
+def _caveats(standings: StandingsPage) -> str:
+    note = plain(standings.method.note, 240)
+    if any(row.person.is_unidentified for row in standings.rows):
+        return f"{note} People are matched across boards by name.".strip()
+    return note
+
+
+def _total(standings: StandingsPage, total: float) -> str:
+    method = standings.method.name
+    number = f"{total:,.{decimals_for(method, [total])}f}"
+    if method is MethodName.MEAN_RANK:
+        return f"a mean rank of {number}"
+    if method is MethodName.SPEED_OF_LIGHT:
+        return f"{number}%"
+    return f"{number} point" if total == 1 else f"{number} points"
+
+
+def _place(standings: StandingsPage, contender: Contender) -> str:
+    """Someone's rank and total, as a sentence without its full stop."""
+    if contender.is_me:
+        who = "You are" if standings.is_current else "You were"
+    else:
+        who = f"{bold_name(contender.person)} {'is' if standings.is_current else 'was'}"
+    if contender.row is None:
+        return f"{who} not ranked in this competition"
+    rank = f"**#{contender.row.rank}**"
+    if standings.ranked_in_group is not None:
+        rank += " overall"
+    return f"{who} {rank} with {_total(standings, contender.row.total)}"
+
+
+def _prospects(standings: StandingsPage, contender: Contender) -> list[str]:
+    """Someone's place, on each board too, and what would improve it."""
+    row = contender.row
+    if row is None:
+        return [f"{_place(standings, contender)}."]
+    places = (f"{board_letter(index)} #{place}" for index, place in enumerate(row.places) if place)
+    sentences = [f"{_place(standings, contender)} ({', '.join(places)})."]
+    if contender.best_return:
+        sentences.append(_best_return(standings, contender.best_return, row.rank))
+    unentered = [each for each, place in zip(standings.boards, row.places, strict=True) if each.is_open and not place]
+    if standings.is_current and unentered:
+        sentences.append(f"{_board_name(standings, unentered[0])} is open and not yet entered.")
     return sentences
 
 
-def _step(overall: Overall, standing: Standing, step: Step, *, is_current: bool) -> str:
+def _best_return(standings: StandingsPage, best: BestReturn, rank_now: int) -> str:
+    board = _board_name(standings, standings.boards[best.board_index])
     # Matching a time is not passing it.
-    speed_up = needed_speed_up(step.time * (1 + 2e-7), step.target)
-    outcome = f"**#{step.rank}** overall" if step.rank < standing.rank else f"still #{step.rank} overall"
+    speed_up = needed_speed_up(best.seconds * (1 + 2e-7), best.target_seconds)
+    rank = f"**#{best.rank}**" if best.rank < rank_now else f"still #{best.rank}"
+    is_, gives = ("is", "gives") if standings.is_current else ("was", "would have given")
     return (
-        f"The best return {'is' if is_current else 'was'} on {_board(overall, step.part)}: a **{speed_up}** speed-up, "
-        f"to under {time_text(step.target)}, {'gives' if is_current else 'would have given'} "
-        f"{_total(overall.rule, step.total)}, {outcome}."
+        f"The best return {is_} on {board}: a **{speed_up}** speed-up, to under {time_text(best.target_seconds)}, "
+        f"{gives} {_total(standings, best.total)}, {rank} overall."
     )

@@ -1,117 +1,111 @@
-"""/submissions"""
+"""The reply of /submissions."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from bot.core.model import Attempt, Person, Verdict
 from bot.core.requests import ShowSubmission, Submissions
-from bot.core.results import Results
-from bot.core.text import counted, display_name, plain
-from bot.features.submissions.latest import Outcome
+from bot.core.text import counted, display_name, plain, some_of
+from bot.features.submissions.value import PAGE_SIZE, GpuOutcome, ListedSubmission, Outcome, SubmissionsPage
 from bot.render.numbers import stamp, time_text
-from bot.render.phrases import LATE_KEY, problem_name
+from bot.render.phrases import LATE_KEY, board_name, problem_name
 from bot.render.reply import MOST_OPTIONS, Menu, Option, Page, Reply
+from bot.render.winners import winner_line
 
-PAGE_SIZE = 10
 _MOST_GPUS = 4
 _STAGES = {"test": "the test", "benchmark": "the benchmark", "leaderboard": "the ranked run", "profile": "the profile"}
+_WORDING = {
+    Outcome.FLAGGED: "flagged",
+    Outcome.IMPOSSIBLE_TIME: "impossible time",
+    Outcome.SECRET_FAILED: "failed the secret check",
+    Outcome.SECRET_MISSING: "no pass of the secret check",
+    Outcome.NO_RANKED_TIME: "got no ranked time",
+    Outcome.PRACTICE: "practice, not ranked",
+    Outcome.RUNNING: "still running",
+    Outcome.TIMED_OUT: "timed out",
+    Outcome.NEVER_FINISHED: "never finished",
+    Outcome.STOPPED_BEFORE_RUNS: "stopped before any run",
+    Outcome.NO_RUN_IN_DATA: "no ranked run in this data",
+}
 
 
-def submissions(
-    request: Submissions,
-    person: Person,
-    outcomes: Sequence[Outcome],
-    page: Page,
-    counts: Sequence[tuple[Results, int]],
-    *,
-    is_own: bool,
-) -> Reply:
-    """`counts` are of every problem that they entered. `is_own` means that only the author will see this."""
-    listed = [(results, count) for results, count in counts if request.problem_id in (0, results.problem.id)]
+def submissions_reply(listing: SubmissionsPage) -> Reply:
+    """A line for each submission, under the name of its problem."""
     blocks = [
-        f"### Submissions of {plain(display_name(person))}",
-        f"{counted(sum(count for _, count in listed), 'submission')}, the latest first",
+        f"### Submissions of {plain(display_name(listing.person))}",
+        f"{counted(listing.total, 'submission')}, the latest first",
     ]
-    for problem, of_problem in groupby(outcomes, key=lambda outcome: outcome.submission.problem):
+    for problem, submissions in groupby(listing.submissions, key=lambda each: each.problem):
         blocks.append(f"**{problem_name(problem)}**")
-        blocks += [_line(outcome, is_own=is_own) for outcome in of_problem]
+        blocks += [_line(submission) for submission in submissions]
+    blocks += [f"{board_name(lead.board)}: {winner_line(lead.winners)}" for lead in listing.late_leads]
 
-    is_late = any(each.submission.problem.is_late(each.submission.time) for each in outcomes)
-    partial = [plain(results.problem.name, 24) for results, _ in listed if not results.records_failures]
-    where = ", ".join(partial[:2]) + f" and {len(partial) - 2} more" * (len(partial) > 2)
-    labels = (LATE_KEY * is_late, f"This data records no failures for {where}" * bool(partial))
-
-    choices = [("All problems", 0, sum(count for _, count in counts))]
-    latest_first = sorted(counts, key=lambda pair: (pair[0].problem.id != request.problem_id, -pair[0].problem.id))
-    shown = sorted(latest_first[: MOST_OPTIONS - 1], key=lambda pair: -pair[0].problem.id)
-    choices += [(results.problem.name, results.problem.id, count) for results, count in shown]
-    problems = [
-        Option(name, Submissions(request.person, id_), counted(count, "submission"), id_ == request.problem_id)
-        for name, id_, count in choices
-    ]
-    rows = [
-        Option(
-            f"{each.submission.id} · {next(iter(_results(each, is_own=is_own).values())).replace('*', '')}",
-            ShowSubmission(each.submission.id),
-            each.submission.problem.name,
-        )
-        for each in outcomes
-    ]
+    page = Page.of(listing.page, listing.total, PAGE_SIZE)
+    page_buttons = page.buttons(lambda number: replace(listing.request, page=number))
+    small_print = _small_print(listing)
     return Reply(
         blocks,
-        [
-            page.buttons(lambda number: replace(request, page=number)),
-            Menu("Problem", problems if counts[1:] else []),
-            Menu("Open a submission and its code…", rows, opens=True),
-        ],
+        [page_buttons, _problem_menu(listing), _submission_menu(listing)],
         boxed=True,
-        labels=[" · ".join(filter(None, labels))] if any(labels) else [],
+        labels=[small_print] if small_print else [],
     )
 
 
-def _line(outcome: Outcome, *, is_own: bool) -> str:
-    submission, by_gpu = outcome.submission, _results(outcome, is_own=is_own)
-    has_choice = len({*submission.problem.gpus, *filter(None, by_gpu)}) > 1
-    results = [f"{plain(gpu, 14)}: {text}" if gpu and has_choice else text for gpu, text in by_gpu.items()]
-    results[_MOST_GPUS:] = [counted(len(results) - _MOST_GPUS, "more GPU")] * (len(results) > _MOST_GPUS)
-    late = "\\*" * submission.problem.is_late(submission.time)
-    sent = f"{stamp(submission.time, 'd')} {stamp(submission.time, 't')}{late}"
-    return " · ".join((f"`{submission.id}` {sent}", *results))
+def _line(submission: ListedSubmission) -> str:
+    sent = f"{stamp(submission.sent_at, 'd')} {stamp(submission.sent_at, 't')}"
+    if submission.is_late:
+        sent += "\\*"
+    gpus = {*submission.problem.gpus, *(each.gpu for each in submission.outcomes if each.gpu)}
+    parts = [f"`{submission.submission_id}` {sent}"]
+    for each in submission.outcomes[:_MOST_GPUS]:
+        text = _outcome_text(submission, each)
+        parts.append(f"{plain(each.gpu, 14)}: {text}" if each.gpu and len(gpus) > 1 else text)
+    if len(submission.outcomes) > _MOST_GPUS:
+        parts.append(counted(len(submission.outcomes) - _MOST_GPUS, "more GPU"))
+    return " · ".join(parts)
 
 
-def _results(outcome: Outcome, *, is_own: bool) -> dict[str, str]:
-    """By GPU, or under no name if nothing ran."""
-    # The filter also flags practice tries, which harm nobody. To others, those read as if it had not.
-    if outcome.submission.disqualified and (outcome.is_ranked or is_own):
-        return {"": "flagged"}
-    return {each.gpu: _result(outcome, each) for each in outcome.submission.attempts} or {"": _no_runs(outcome)}
+def _outcome_text(submission: ListedSubmission, on_gpu: GpuOutcome) -> str:
+    if on_gpu.seconds is not None:
+        time = time_text(on_gpu.seconds)
+        return f"**{time}**, ranks **#{on_gpu.rank}**" if on_gpu.rank else time
+    if on_gpu.failed_mode:
+        failure = f"failed {_STAGES.get(on_gpu.failed_mode, 'a run')}"
+        return f"practice, {failure}" if submission.is_practice else failure
+    return _WORDING[on_gpu.outcome]
 
 
-def _result(outcome: Outcome, attempt: Attempt) -> str:
-    if attempt.counts:
-        rank = outcome.ranks.get(attempt.gpu)
-        return f"**{time_text(attempt.score)}**, ranks **#{rank}**" if rank else time_text(attempt.score)
-    if attempt.verdict is Verdict.IMPOSSIBLE:
-        return "impossible time"
-    if attempt.verdict is Verdict.SECRET_FAILED:
-        return "failed the secret check"
-    if mode := outcome.failed_modes.get(attempt.gpu):
-        return f"{'practice, ' * (not outcome.is_ranked)}failed {_STAGES.get(mode, 'a run')}"
-    if unfinished := _unfinished(outcome):
-        return unfinished
-    if attempt.verdict is Verdict.SECRET_MISSING:
-        return "no pass of the secret check"
-    return "got no ranked time" if outcome.is_ranked else "practice, not ranked"
+def _small_print(listing: SubmissionsPage) -> str:
+    remarks = []
+    if any(submission.is_late for submission in listing.submissions):
+        remarks.append(LATE_KEY)
+    listed = [each for each in listing.problems if listing.request.problem_id in (0, each.problem.id)]
+    partial = [plain(each.problem.name, 24) for each in listed if not each.records_failures]
+    if partial:
+        remarks.append(f"This data records no failures for {some_of(partial, 2, before_last=', ')}")
+    return " · ".join(remarks)
 
 
-def _no_runs(outcome: Outcome) -> str:
-    if not outcome.submission.problem.coverage.has_every_run:
-        return "no ranked run in this data"
-    return _unfinished(outcome) or "stopped before any run"
+def _problem_menu(listing: SubmissionsPage) -> Menu:
+    """Offers the newest problems, and always the chosen one. It is left out where there is no choice."""
+    if len(listing.problems) < 2:
+        return Menu("Problem", [])
+    chosen_id = listing.request.problem_id
+
+    def option(name: str, problem_id: int, count: int) -> Option:
+        request = Submissions(listing.request.person, problem_id)
+        return Option(name, request, counted(count, "submission"), selected=problem_id == chosen_id)
+
+    chosen_first = sorted(listing.problems, key=lambda each: (each.problem.id != chosen_id, -each.problem.id))
+    offered = sorted(chosen_first[: MOST_OPTIONS - 1], key=lambda each: -each.problem.id)
+    options = [option("All problems", 0, sum(each.submissions for each in listing.problems))]
+    options += [option(each.problem.name, each.problem.id, each.submissions) for each in offered]
+    return Menu("Problem", options)
 
 
-def _unfinished(outcome: Outcome) -> str:
-    if outcome.timed_out:
-        return "timed out"
-    return "" if outcome.submission.done else "still running" if outcome.is_running else "never finished"
+def _submission_menu(listing: SubmissionsPage) -> Menu:
+    options = []
+    for submission in listing.submissions:
+        id_ = submission.submission_id
+        outcome = _outcome_text(submission, submission.outcomes[0]).replace("*", "")  # a menu reads no markdown
+        options.append(Option(f"{id_} · {outcome}", ShowSubmission(id_), submission.problem.name))
+    return Menu("Open a submission and its code…", options, opens=True)

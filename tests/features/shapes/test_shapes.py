@@ -137,3 +137,12 @@ async def test_a_name_may_stand_in_place_of_the_gpu(world, chat):
     assert (await chat.slash("shapes", problem="595", gpu="cy")).text == expected
     assert (await chat.slash("shapes", problem="595", gpu="cy", user="B200")).text == expected
     assert 'no board on "H100"' in (await chat.slash("shapes", problem="595", gpu="H100")).text
+
+
+async def test_reads_are_limited_for_each_person(world, chat):
+    await gemv(world, FUTURE)
+    assert tables(await chat.slash("shapes", problem="gemv"))
+    for _ in range(19):
+        chat.client.services.shape_reads.spend(int(IDS["ada"]))
+    assert "limit of 20 reads of per-shape times" in (await chat.slash("shapes", problem="gemv")).text
+    assert tables(await chat.slash("shapes", problem="gemv", by=IDS["bob"]))

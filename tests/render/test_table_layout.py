@@ -1,0 +1,25 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.core.text import width
+from bot.render.blocks import COLUMNS, table
+
+# Wide letters, and narrow ones that take two UTF-16 units.
+names = st.text("ab`南😀𝐀", min_size=1, max_size=30)
+
+
+@given(st.lists(names, min_size=1, max_size=4), st.integers(1, 8), st.sampled_from([None, 1]))
+def test_numbers_after_a_name_are_whole_and_in_line(names, after, gap):
+    rows = [["1", name, *["12"] * after] for name in names]
+
+    lines = table(["#", "Name", *"ABCDEFGH"[:after]], rows, after, gap=gap).split("\n")[1:-1]
+
+    assert len({width(line) for line in lines}) == 1
+    assert width(lines[0]) <= COLUMNS
+    assert [line.split()[2:] for line in lines[1:]] == [["12"] * after] * len(names)
+
+
+def test_a_gap_and_a_widest_name_may_be_given():
+    heading, rows = ["#", "Name", "A"], [["1", "abcdefgh", "2"]]
+    assert table(heading, rows, 1) == "```\n#  Name      A\n1  abcdefgh  2\n```"
+    assert table(heading, rows, 1, gap=1, widest_name=5) == "```\n# Name  A\n1 abcd… 2\n```"
