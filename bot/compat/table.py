@@ -30,7 +30,7 @@ MOVED: dict[str, list[str]] = {
     "bot.render.code": ["bot.features.code.code_reply"],
     "bot.render.compare": ["bot.features.compare.reply"],
     "bot.render.export": ["bot.compat.problems"],
-    "bot.render.help": ["bot.features.help.reply"],
+    "bot.render.help": ["bot.compat.help"],
     "bot.render.problems": ["bot.compat.problems", "bot.features.problems.answers"],
     "bot.render.profile": ["bot.compat.rankings", "bot.features.profile.page"],
     "bot.render.progress": ["bot.compat.rankings", "bot.features.progress.page"],

@@ -177,3 +177,8 @@ class DeleteMyData(Request):
     needs_results = False
 
     confirmed_by: int  # who was asked. The press counts only if it is theirs
+
+
+@dataclass(frozen=True)
+class Help(Request):
+    needs_results = False

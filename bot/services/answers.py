@@ -6,9 +6,10 @@ A feature looks up a value that holds only what the visit's audience may see, an
 import pkgutil
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
-from functools import singledispatch
+from functools import cache, singledispatch
 from importlib import import_module
 from importlib.util import find_spec
+from types import ModuleType
 from typing import TypeAlias, TypeVar
 
 from bot.core.requests import Request
@@ -44,7 +45,13 @@ def answers(kind: type[R], reply: Callable[[V], Reply]) -> Callable[[LookUp[R, V
 
 
 def load_features() -> None:
-    """Imports the `answers` module of every feature that has one."""
-    for feature in pkgutil.iter_modules(import_module("bot.features").__path__, "bot.features."):
-        if find_spec(f"{feature.name}.answers"):
-            import_module(f"{feature.name}.answers")
+    """Makes every feature register its answers."""
+    feature_modules("answers")
+
+
+@cache
+def feature_modules(name: str) -> list[ModuleType]:
+    """The module of this name in each feature that has one."""
+    features = pkgutil.iter_modules(import_module("bot.features").__path__, "bot.features.")
+    names = [f"{feature.name}.{name}" for feature in features]
+    return [import_module(each) for each in names if find_spec(each)]

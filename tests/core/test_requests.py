@@ -32,6 +32,7 @@ SENT = {
     "ShowShapes:595:g:p:2": r.ShowShapes(595, "g", "p", 2),
     "Submissions:p:595:2": r.Submissions("p", 595, 2),
     "GroupList:2": r.GroupList(2),
+    "Help": r.Help(),
     "ShowMyData": r.ShowMyData(),
     "AskToDeleteMyData": r.AskToDeleteMyData(),
     "DeleteMyData:4004": r.DeleteMyData(4004),

@@ -26,7 +26,7 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import display_name, plain
 from bot.db.local import SETTING
 from bot.db.pool import connect
-from bot.features.help.reply import first_examples
+from bot.features.help.examples import first_examples
 from bot.features.watch.announcer import Announcer
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop, running

@@ -1,12 +1,12 @@
 """Values for examples that work on the data that is loaded."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from bot.core.board import Board
 from bot.core.competitions import competition_of, competitions
-from bot.core.model import NO_CODE
+from bot.core.model import NO_CODE, Person
 from bot.core.people import as_typed
 from bot.core.snapshot import Snapshot
 from bot.core.standings import find_counted_board
@@ -28,7 +28,7 @@ class Examples:
 
 
 def examples_from(snapshot: Snapshot, now: datetime, withheld: Collection[int] = ()) -> Examples:
-    """From the busiest board, among those whose code is open if there are any."""
+    """Values from the busiest board, among those whose code is open if there are any."""
 
     def has_open_code(board: Board) -> bool:
         problem = board.problem
@@ -39,17 +39,49 @@ def examples_from(snapshot: Snapshot, now: datetime, withheld: Collection[int] =
         return Examples()
     board = max(boards, key=lambda each: (len(each.ranking()) > 0, has_open_code(each), len(each.ranking())))
     running = max(boards, key=lambda each: (each.problem.takes_entries(now), each is board, len(each.ranking())))
-    found = {"problem": str(board.problem.id), "running": str(running.problem.id)}
+    found = Examples(problem=str(board.problem.id), running=str(running.problem.id))
+
+    competition = _competition_in(snapshot, board)
+    if competition:
+        found = replace(found, competition=competition)
+
+    person = _climber_on(board, snapshot)
+    if person is None:
+        return found
+    *earlier, best = board.best_rows(person)["submission_id"][-2:].tolist()
+    found = replace(found, user=as_typed(person, snapshot.people), submission=str(best))
+    if earlier:
+        found = replace(found, earlier=str(earlier[0]))
+    submission = snapshot.submission(best)
+    if has_open_code(board) and submission and submission.code_id != NO_CODE:
+        found = replace(found, code=str(submission.code_id))
+    return found
+
+
+def first_examples(snapshot: Snapshot, now: datetime, withheld: Collection[int] = ()) -> list[str]:
+    """A few commands for a newcomer to the preview, each of which works on this data."""
+    found = examples_from(snapshot, now, withheld)
+    if found.problem == Examples.problem:
+        return ["/problems"]
+    lines = [f"/top {found.problem}"]
+    if found.user != Examples.user:
+        lines.append(f"/progress {found.user} {found.problem}")
+    if found.code != Examples.code:
+        lines.append(f"/code {found.code}")
+    return lines
+
+
+def _competition_in(snapshot: Snapshot, board: Board) -> str | None:
+    """The alias of the board's own competition, or else of any that this data has."""
     for competition in filter(None, (competition_of(board.problem.name), *competitions())):
         if any(find_counted_board(counted, snapshot) for counted in competition.standings.boards):
-            found.setdefault("competition", competition.alias)
+            return competition.alias
+    return None
 
+
+def _climber_on(board: Board, snapshot: Snapshot) -> Person | None:
+    """The best person who can be named in one word, if possible with more than one personal best."""
     people = [place.attempt.person for place in board.ranking().places(0, _CANDIDATES)]
-    if typable := [person for person in people if as_typed(person, snapshot.people)]:
-        person = next((each for each in typable if len(board.best_rows(each)) > 1), typable[0])
-        *earlier, best = board.best_rows(person)["submission_id"][-2:].tolist()
-        found |= {"user": as_typed(person, snapshot.people), "submission": str(best)}
-        found |= {"earlier": str(earlier[0])} if earlier else {}
-        if has_open_code(board) and (submission := snapshot.submission(best)) and submission.code_id != NO_CODE:
-            found["code"] = str(submission.code_id)
-    return Examples(**found)
+    typable = [person for person in people if as_typed(person, snapshot.people)]
+    climbers = [person for person in typable if len(board.best_rows(person)) > 1]
+    return next(iter(climbers or typable), None)

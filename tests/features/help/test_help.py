@@ -1,7 +1,7 @@
 import re
 
 from bot.core.snapshot import Snapshot
-from bot.features.help.reply import first_examples
+from bot.features.help.examples import first_examples
 from tests.builders import Sent, person, snapshot_of
 from tests.loopback_discord import MANAGE_GUILD, place
 from tests.world import FUTURE, day, shapes

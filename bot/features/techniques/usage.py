@@ -1,0 +1,7 @@
+"""Its lines in /help."""
+
+from bot.core.usage import Topic, Usage
+
+USAGE = [
+    Usage(Topic.LEARNING, 1, "/techniques {problem}", "Which techniques the fastest kernels use."),
+]
