@@ -122,7 +122,7 @@ def _read(path: Path) -> tuple[Competition, ...]:
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is what to show.
         first = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
-        raise SetupError(f"{path}: {_explained(first)}. docs/standings.md lists the keys.") from None
+        raise SetupError(f"{path}: {_explained(first)}. docs/competitions.md lists the keys.") from None
 
 
 def _explained(error: ErrorDetails) -> str:

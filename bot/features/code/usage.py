@@ -3,7 +3,12 @@
 from bot.core.usage import Topic, Usage
 
 USAGE = [
-    Usage(Topic.SPEED, 3, "/submission {submission}", "One submission's times, shape by shape. Give an id, or a name and a problem."),
+    Usage(
+        Topic.SPEED,
+        3,
+        "/submission {submission}",
+        "One submission's times, shape by shape. Give an id, or a name and a problem.",
+    ),
     Usage(Topic.LEARNING, 2, "/explain {submission}", "A submission's kernels and techniques, and what sets it apart."),
     Usage(Topic.LEARNING, 4, "/code {code}", "A kernel's source, by code id."),
 ]

@@ -3,5 +3,10 @@
 from bot.core.usage import Topic, Usage
 
 USAGE = [
-    Usage(Topic.FOLLOWING, 3, "/link {user}", "Say who `me` is, if you compete under a GitHub or Google login. `/unlink` undoes it."),
+    Usage(
+        Topic.FOLLOWING,
+        3,
+        "/link {user}",
+        "Say who `me` is, if you compete under a GitHub or Google login. `/unlink` undoes it.",
+    ),
 ]

@@ -3,5 +3,10 @@
 from bot.core.usage import Topic, Usage
 
 USAGE = [
-    Usage(Topic.LEARNING, 3, "/search all {problem} within:2 sort:shortest", "Find code. For `all`, try a technique or any text."),
+    Usage(
+        Topic.LEARNING,
+        3,
+        "/search all {problem} within:2 sort:shortest",
+        "Find code. For `all`, try a technique or any text.",
+    ),
 ]

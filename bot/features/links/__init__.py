@@ -1,0 +1,1 @@
+"""/link and /unlink: which competitor `me` means. All features ask that, so bot/db/state.py keeps the links."""
