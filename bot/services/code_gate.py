@@ -17,11 +17,14 @@ from typing import TypeVar
 from bot.core.board import Board
 from bot.core.errors import Busy, Mistake, Unavailable
 from bot.core.model import NO_CODE, Attempt, Code, Problem, Submission
+from bot.core.results import Results
 from bot.core.shapes import Timing
 from bot.core.snapshot import Snapshot
+from bot.core.text import plain
 from bot.kernels import Analysis, analyse
 from bot.kernels.analysis import MOST_BYTES
-from bot.render.missing import NO_SHAPES, ShapeTimes, source_lacks, why_withheld
+from bot.render.missing import NO_SHAPES, ShapeTimes, lacks_code, source_lacks, why_withheld
+from bot.render.numbers import stamp
 from bot.services.container import Services
 from bot.services.findings import CodeQuery, HitOrder, SearchHits, TagTally
 from bot.services.worker import WorkerFailed
@@ -51,6 +54,20 @@ class CodeGate:
     def may_be_open(self, problem: Problem) -> bool:
         """Whether this problem's code is worth asking for. Only the code rule can say that a file is open."""
         return self._services.feed.code_may_be_open(problem)
+
+    def require_may_be_open(self, results: Results) -> None:
+        """Gives the reason why a whole problem has no open code. What passes is still put to the code rule."""
+        problem = results.problem
+        if lacks_code([results]):
+            raise Mistake(source_lacks(problem))
+        if self.may_be_open(problem):
+            return
+        if problem.id in self._services.settings.withhold_code or problem.deadline is None:
+            raise Mistake(f"The code of {plain(problem.name)} is withheld, with no date set for it to open.")
+        raise Mistake(
+            f"The code of {plain(problem.name)} opens after it ends, {stamp(problem.deadline)}. "
+            "Until then, only an author can `/explain` their own, privately."
+        )
 
     async def require_still_open(self) -> None:
         """Asks the rule again about all that was given out, since a deadline can move while a reply is being made."""

@@ -16,12 +16,15 @@ from bot.features.code import submission_reply as submission
 from bot.features.compare import reply as compare
 from bot.features.compare import story_reply as story
 from bot.features.search import reply as search
+from bot.features.search.answers import matching_entry
+from bot.features.search.value import SearchPage
 from bot.features.techniques import reply as techniques
+from bot.features.techniques.answers import board_techniques
 from bot.kernels import TECHNIQUES, Analysis, Changes, ConstantChange, Evidence, Extent, Hunk, Kernel, Reading
 from bot.render.missing import ShapeTimes
 from bot.render.phrases import origin_labels, stale_label
 from bot.render.reply import MOST_OPTIONS, Menu
-from bot.services.findings import HITS_PER_PAGE, TAGS, CodeQuery, Completeness, Entrant, Hit, SearchHits, TagTally
+from bot.services.findings import HITS_PER_PAGE, TAGS, CodeQuery, Completeness, Entrant, Hit, TagTally
 from tests.builders import Sent, snapshot_of
 from tests.strategies import texts
 from tests.world import PAST, day
@@ -61,11 +64,12 @@ def every_reply(name, identifier, line, typed):
     yield story.story(board, board.bests_of(people[0]), [changes] * story.MOST_GAINS, "")
     apart = explain.set_apart(analysis, first, census)
     yield explain.explanation(Explain(first.id), first, first.attempts[0], results, analysis, apart, now)
-    yield techniques.techniques(board, results.boards, census)
+    yield techniques.techniques_reply(board_techniques(board, results.boards, census))
     for query in (CodeQuery(text=typed), CodeQuery(tag="tma")):
         hits = [Hit(board, place.attempt, n, analysis, n, line) for n, place in enumerate(places[:HITS_PER_PAGE])]
         request = Search(query.text or query.tag, within=1 / 0.3, sort="earliest")
-        yield search.search_results(request, query, SearchHits(hits, 10**6, incomplete), None, "")
+        matches = tuple(map(matching_entry, hits))
+        yield search.search_reply(SearchPage(request, query, None, None, matches, 10**6, incomplete))
 
 
 @given(texts, texts, texts, texts.map(lambda text: one_line(text[:200])))

@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.config import Settings
+from bot.features.search.query import parse_query
 from bot.kernels import analyse, source_lines
 from bot.runtime.loop import running
 from bot.services.feed import ResultsFeed
-from bot.services.findings import CodeQuery, HitOrder
+from bot.services.findings import HitOrder
 from bot.services.index import builder, entry, index, scope
 from bot.services.index.entry import chunks
 from bot.services.index.store import delete_index
@@ -53,7 +54,7 @@ async def indexing(world, state, jobs):
 
     async def search(typed):
         snapshot = await feed.snapshot()
-        return await built.search(snapshot, list(snapshot.boards()), CodeQuery.parse(typed), 0, HitOrder.FASTEST, 1)
+        return await built.search(snapshot, list(snapshot.boards()), parse_query(typed), 0, HitOrder.FASTEST, 1)
 
     try:
         async with running(feed.run()), running(built.run()):

@@ -1,6 +1,6 @@
 """Draws people against the toolchains and techniques that they use, for /techniques."""
 
-from bot.features.techniques.reply import TechniqueGrid
+from bot.features.techniques.chart import TechniqueGrid
 from bot.render.charts import style
 
 _ROW, _BELOW, _NAMES, _WIDEST_COLUMN = 0.31, 0.45, 2.55, 0.5  # inches
@@ -8,7 +8,9 @@ _CHARACTER = 0.095
 
 
 def draw(chart: TechniqueGrid) -> bytes:
-    rows, columns = len(chart.rows), len(chart.columns)
+    """The grid as a PNG."""
+    rows = len(chart.rows)
+    columns = len(chart.columns)
     above = 0.85 + _CHARACTER * max(map(len, chart.columns))
     height = above + rows * _ROW + _BELOW
     width = style.WIDTH - 2 * style.MARGIN

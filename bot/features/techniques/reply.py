@@ -1,112 +1,84 @@
-"""/techniques"""
+"""The reply to /techniques."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
-
-from bot.core.board import Board
 from bot.core.requests import Search, Techniques
-from bot.core.text import clip, counted, display_name, distinct_names
-from bot.kernels import TOOLCHAINS
+from bot.core.text import clip, counted, display_name
+from bot.features.techniques.chart import MOST_COLUMNS, technique_grid
+from bot.features.techniques.value import BoardTechniques, TagUsage
 from bot.render.blocks import COLUMNS, table
-from bot.render.charts.specs import Chart, fallback_name
-from bot.render.phrases import board_caption, board_name, chart_credit
-from bot.render.reply import Menu, Option, Reply, gpu_menu, room_after, small
+from bot.render.phrases import board_name
+from bot.render.reply import Menu, Option, Reply, board_menu, room_after, small
 from bot.render.tags import DETECTED, tag_list
-from bot.services.findings import TAGS, TOP, TagTally, Usage
+from bot.services.findings import TAGS
 
-_MOST_COLUMNS = 24
+_HEADINGS = ("Tag", "Top", "All", "Best", "First")
 _TAG_COLUMNS = 13
+_ROOM_FOR_REST, _AROUND_REST = 120, 20  # for the tags that get no row
 
 
-@dataclass(frozen=True)
-class GridRow:
-    rank: int
-    name: str
-    fallback_name: str
-    uses: tuple[bool, ...] | None  # one for each column; None where there is no code to read
-
-
-@dataclass(frozen=True)
-class TechniqueGrid(Chart):
-    columns: tuple[str, ...]
-    toolchain_count: int  # the first columns
-    rows: tuple[GridRow, ...]
-
-    drawn_by: ClassVar[str] = "bot.features.techniques.drawing:draw"
-
-
-def techniques(board: Board, boards: Sequence[Board], census: TagTally) -> Reply:
-    title, usage = f"### Techniques · {board_name(board)}", census.usage()
-    gpus = gpu_menu(boards, board, lambda other: Techniques(other.problem.id, other.key))
-    labels = [census.completeness.remark] if census.completeness.missing else []
-    if not usage:
+def techniques_reply(techniques: BoardTechniques) -> Reply:
+    """A table of as many tags as fit, and a chart of who uses which."""
+    board = techniques.board
+    title = f"### Techniques · {board_name(board)}"
+    gpus = board_menu(techniques.boards, board, lambda other: Techniques(other.problem.id, other.key))
+    labels = [techniques.completeness.remark] if techniques.completeness.missing else []
+    if not techniques.usage:
         return Reply([title, "No entry on this board has open code that could be read."], [gpus], labels=labels)
 
-    ranked, top = len(census.entrants), min(TOP, len(census.entrants))
-    unread = ranked - census.count
-    key = small(
-        f"Top: % of the top {top}" + f" ({census.top_count} read)" * (census.top_count < top),
-        f"All: % of {counted(census.count, 'final best')}",
+    key = _key(techniques)
+    room = room_after([title, key, *labels]) - _ROOM_FOR_REST - _AROUND_REST
+    row_count = room // (COLUMNS + 1) - 1
+    rows = [_row(usage, techniques) for usage in techniques.usage[:row_count]]
+    other_tags = [usage.tag for usage in techniques.usage[row_count:]]
+    rest = f"Also used: {tag_list(other_tags, _ROOM_FOR_REST)}" if other_tags else ""
+
+    searches = [
+        Option(usage.tag, Search(usage.tag, board.problem.id, board.key), TAGS[usage.tag].meaning)
+        for usage in techniques.usage
+    ]
+    return Reply(
+        [title, table(_HEADINGS, rows), rest, key],
+        [Menu("Who uses…", searches, opens=True), gpus],
+        chart=technique_grid(techniques),
+        labels=labels,
+    )
+
+
+def _key(techniques: BoardTechniques) -> str:
+    """What the columns mean, and what was left out."""
+    top = f"Top: % of the top {len(techniques.top)}"
+    if techniques.top_read_count < len(techniques.top):
+        top += f" ({techniques.top_read_count} read)"
+    parts = [
+        top,
+        f"All: % of {counted(techniques.read_count, 'final best')}",
         "Best: the best rank with it",
         "First: who used it first",
-        f"the chart has the {_MOST_COLUMNS} most used" if any(each.top for each in usage[_MOST_COLUMNS:]) else "",
-        f"{counted(unread, 'entry', 'entries')} left out: no code that could be read" if unread else "",
-        DETECTED,
-    )
-    count = (room_after([title, key, *labels]) - 140) // (COLUMNS + 1) - 1
-    rows = [
-        (
-            clip(each.tag, _TAG_COLUMNS),
-            _share(each.top, census.top_count),
-            _share(each.everyone, census.count),
-            f"#{each.best_rank}",
-            display_name(census.first_uses[each.tag].person),
-        )
-        for each in usage[:count]
     ]
-    rest = f"Also used: {tag_list((each.tag for each in usage[count:]), 120)}" if usage[count:] else ""
-    options = [
-        Option(each.tag, Search(each.tag, board.problem.id, board.key), TAGS[each.tag].meaning) for each in usage
-    ]
-    blocks = [title, table(("Tag", "Top", "All", "Best", "First"), rows), rest, key]
-    return Reply(
-        blocks, [Menu("Who uses…", options, opens=True), gpus], [], _chart(board, census, usage), labels=labels
+    if any(usage.top_users for usage in techniques.usage[MOST_COLUMNS:]):
+        parts.append(f"the chart has the {MOST_COLUMNS} most used")
+    unread = techniques.board.ranked - techniques.read_count
+    if unread:
+        parts.append(f"{counted(unread, 'entry', 'entries')} left out: no code that could be read")
+    return small(*parts, DETECTED)
+
+
+def _row(usage: TagUsage, techniques: BoardTechniques) -> tuple[str, ...]:
+    return (
+        clip(usage.tag, _TAG_COLUMNS),
+        _share(usage.top_users, techniques.top_read_count),
+        _share(usage.users, techniques.read_count),
+        f"#{usage.best_rank}",
+        display_name(usage.first_use.person),
     )
 
 
 def _share(users: int, among: int) -> str:
-    """Never 0 for some, nor 100 for not all."""
+    """A whole percentage. It is never 0 for some, nor 100 for not all."""
     if not among:
         return "–"
     percent = 100 * users / among
-    return "<1" if 0 < percent < 1 else f"{min(percent, 99 if users < among else 100):.0f}"
-
-
-def _chart(board: Board, census: TagTally, usage: Sequence[Usage]) -> TechniqueGrid | None:
-    used = [each for each in usage if each.top][:_MOST_COLUMNS]
-    if not used:
-        return None
-    columns = sorted((each.tag for each in used), key=lambda tag: tag not in TOOLCHAINS)
-    entrants = census.entrants[:TOP]
-    names = distinct_names([entrant.place.attempt.person for entrant in entrants])
-    rows = (
-        GridRow(
-            e.place.rank,
-            names[who],
-            fallback_name(who),
-            None if e.tags is None else tuple(t in e.tags for t in columns),
-        )
-        for e in entrants
-        for who in [e.place.attempt.person]
-    )
-    title = f"What the top {len(entrants)} use · {board_caption(board)}"
-    counts = ", ".join(f"{each.tag} {each.top}" for each in used)
-    return TechniqueGrid(
-        title=title,
-        alt=f"Grid of people against techniques. {title}: {counts}.",
-        credit=chart_credit(board.problem),
-        columns=tuple(columns),
-        toolchain_count=sum(tag in TOOLCHAINS for tag in columns),
-        rows=tuple(rows),
-    )
+    if 0 < percent < 1:
+        return "<1"
+    if users < among:
+        percent = min(percent, 99)
+    return f"{percent:.0f}"
