@@ -1,95 +1,176 @@
-"""Small kernels for the demo data. They are written to be read and compared, and have never run on a GPU."""
+"""Writes the demo's kernels, from the files in templates/. None has ever run on a GPU.
 
-from dataclasses import dataclass
+A template's line that ends `@@a,!b` is there only with idea `a` and without idea `b`. A blank such
+as `{unpack}` is filled by the problem's family, or else by an idea.
+"""
+
+import random
+import re
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.resources import files
 from textwrap import dedent, indent
+from typing import NamedTuple
+
+from bot.sources.demo.families import GEMV, MATMUL, SOFTMAX, Family
+
+# A route is a series of steps: a rewrite from another template, or an idea. Not everyone has one marked "?".
+_FEATURED = "/cuda_gemv warp vector half2 shared asm split bounds persistent stream"
+_CUDA = {
+    GEMV: "/cuda_gemv warp vector half2? shared? split? bounds? asm? stream? persistent?",
+    MATMUL: "/cuda_matmul vector wmma bounds? async?",
+    SOFTMAX: "/cuda_softmax warp vector bounds? stream?",
+}
+_TRITON = {
+    GEMV: "/triton_gemv vector? stages? split? stream? autotune?",
+    MATMUL: "/triton_matmul stages order? split? stream? autotune? persistent? tma? specialise?",
+}
+_BLACKWELL = "/cuda_blackwell swizzle ring roles evict? pair?"
+_PYTORCH = "compile? graph?"
+# For a family with no Triton template of its own, with what each step is for.
+STARTER_ROUTE = {
+    "/starter_pytorch": "plain PyTorch",
+    "/starter_triton": "a first Triton kernel",
+    "wide": "wider tiles",
+    "warps": "more warps to hide latency",
+    "unmasked": "K divides evenly, so drop the masks",
+    "stages": "overlap loads with compute",
+    "aligned": "promise alignment, for vector loads",
+    "stream": "keep streamed data out of the cache",
+    "retune": "retune for the largest shape",
+    "deep": "a deeper pipeline",
+}
+# By blank: the idea that decides it, its text with that idea, and its text without.
+_PHRASES = {
+    "mask": ("unmasked", "", ", mask=cols < K"),
+    "hint": ("aligned", "tl.multiple_of(", ""),
+    "end_hint": ("aligned", ", 16)", ""),
+    "evict": ("stream", ', eviction_policy="evict_first"', ""),
+}
+
+_KNOBS = {
+    "THREADS": (64, 128, 256, 512),
+    "UNROLL": (1, 2, 4, 8),
+    "SPLIT_K": (2, 4, 8),
+    "TILE": (64, 128),
+    "BLOCK": (64, 128, 256, 512),
+    "BLOCK_M": (8, 16, 32),
+    "BLOCK_K": (32, 64, 128, 256),
+    "num_warps": (2, 4, 8),
+}
+_KNOB = re.compile(rf"\b({'|'.join(_KNOBS)})( ?= ?)(\d+)")
 
 
 @dataclass(frozen=True)
-class Family:
-    unpack: str
-    torch: str
-    parameters: str
-    body: str
-    launch: str
+class KernelVersion:
+    """The code of one submission."""
+
+    code: str
+    progress: float  # how far along its route, from 0 to 1
 
 
-GEMV = Family(
-    "a, x, out = data",
-    "out.copy_(a.float() @ x.float())",
-    "a, x, out, K",
+class _TemplateLine(NamedTuple):
+    text: str
+    needs: set[str]  # ideas, all of which it takes to bring this line
+    barred_by: set[str]  # ideas, any of which removes it
+
+
+def versions(rng: random.Random, family: Family, gpu: str, talent: float, count: int) -> Iterator[KernelVersion]:
+    """One person's successive kernels.
+
+    `talent` is the best time on the board over theirs, and 1 only for the featured climb.
     """
-    row = tl.program_id(0)
-    acc = tl.zeros([BLOCK], tl.float32)
-    for k in range(0, K, BLOCK):
-        cols = {hint}k + tl.arange(0, BLOCK){end_hint}
-        weights = tl.load(a + row * K + cols{mask}{evict})
-        acc += weights * tl.load(x + cols{mask})
-    tl.store(out + row, tl.sum(acc))
-    """,
-    "[(a.shape[0],)](a, x, out, a.shape[1]",
-)
-MATMUL = Family(
-    "a, b, out = data",
-    "out.copy_(a.float() @ b.float().T)",
-    "a, b, out, N, K",
-    """
-    rows = tl.program_id(0) * 64 + tl.arange(0, 64)[:, None]
-    outs = tl.program_id(1) * 64 + tl.arange(0, 64)[None, :]
-    acc = tl.zeros([64, 64], tl.float32)
-    for k in range(0, K, BLOCK):
-        cols = {hint}k + tl.arange(0, BLOCK){end_hint}
-        left = tl.load(a + rows * K + cols[None, :]{evict})
-        acc += tl.dot(left, tl.load(b + outs * K + cols[:, None]))
-    tl.store(out + rows * N + outs, acc)
-    """,
-    "[(len(a) // 64, len(b) // 64)](a, b, out, *b.shape",
-)
-SOFTMAX = Family(
-    "x, out = data",
-    "out.copy_(torch.softmax(x, dim=-1))",
-    "x, out, K",
-    """
-    start = tl.program_id(0) * K
-    total = tl.zeros([BLOCK], tl.float32)
-    for k in range(0, K, BLOCK):
-        cols = {hint}k + tl.arange(0, BLOCK){end_hint}
-        total += tl.exp(tl.load(x + start + cols{mask}))
-    for k in range(0, K, BLOCK):
-        cols = k + tl.arange(0, BLOCK)
-        row = tl.exp(tl.load(x + start + cols{mask}{evict}))
-        tl.store(out + start + cols, row / tl.sum(total){mask})
-    """,
-    "[(x.shape[0],)](x, out, x.shape[1]",
-)
-
-# What each version changes, on top of those before it.
-_STEPS: tuple[tuple[str, dict[str, object]], ...] = (
-    ("plain PyTorch", {}),
-    ("a first Triton kernel", {"block": 32, "warps": 2, "stages": 1, "mask": ", mask=cols < K"}),
-    ("wider tiles", {"block": 128}),
-    ("more warps to hide latency", {"warps": 4}),
-    ("K divides evenly, so drop the masks", {"mask": ""}),
-    ("overlap loads with compute", {"stages": 3}),
-    ("promise alignment, for vector loads", {"hint": "tl.multiple_of(", "end_hint": ", 16)"}),
-    ("keep streamed data out of the cache", {"evict": ', eviction_policy="evict_first"'}),
-    ("retune for the largest shape", {"block": 256, "warps": 8}),
-    ("a deeper pipeline", {"stages": 5}),
-)
-LAST_STEP = len(_STEPS) - 1
+    # Everyone starts in PyTorch.
+    stages = list(_stages(family, ["/pytorch", *_route(rng, family, gpu, talent)]))
+    last = len(stages) - 1
+    tuning: dict[str, str] = {}
+    seen = set()
+    for number in range(count):
+        evenly = number * last // (count - 1)
+        # Only the first version is at the first stage, where there is nothing to tune.
+        stage = last if number == count - 1 else min(max(evenly, 1), number, last)
+        code = _KNOB.sub(lambda knob: knob[1] + knob[2] + tuning.get(knob[1], knob[3]), stages[stage])
+        for _ in range(20):
+            if code not in seen:
+                break
+            code = retuned(rng, code)
+            tuning.update((knob[1], knob[3]) for knob in _KNOB.finditer(code))
+        seen.add(code)
+        yield KernelVersion(code, stage / max(last, 1))
 
 
-def kernel(family: Family, step: int, byline: str) -> str:
-    header = f"# Generated demo code: {byline}\n# Idea: {_STEPS[step][0]}\n"
-    entry = f"def custom_kernel(data):\n    {family.unpack}\n"
-    if step == 0:
-        return f"{header}import torch\n\n\n{entry}    {family.torch}\n    return out\n"
-    tuning: dict[str, object] = {"hint": "", "end_hint": "", "evict": ""}
-    for _, change in _STEPS[: step + 1]:
-        tuning |= change
-    body = indent(dedent(family.body).strip().format(**tuning), "    ")
-    return (
-        f"{header}import triton\nimport triton.language as tl\n\n"
-        f"TUNING = dict(BLOCK={tuning['block']}, num_warps={tuning['warps']}, num_stages={tuning['stages']})\n\n\n"
-        f"@triton.jit\ndef kernel({family.parameters}, BLOCK: tl.constexpr):\n{body}\n\n\n"
-        f"{entry}    kernel{family.launch}, **TUNING)\n    return out\n"
-    )
+def starter(family: Family, step: int, byline: str) -> str:
+    """The kernel at one step of the starter route. A problem hands out steps 0 and 1."""
+    stages = list(_stages(family, list(STARTER_ROUTE)))
+    idea = list(STARTER_ROUTE.values())[step]
+    return f"# Generated demo code: {byline}\n# Idea: {idea}\n{stages[step]}"
+
+
+def retuned(rng: random.Random, code: str) -> str:
+    """The code with another value for one of its constants, if it has any."""
+    knobs = list(_KNOB.finditer(code))
+    if not knobs:
+        return code
+    knob = rng.choice(knobs)
+    value = rng.choice([each for each in _KNOBS[knob[1]] if each != int(knob[3])])
+    return f"{code[: knob.start(3)]}{value}{code[knob.end(3) :]}"
+
+
+def _route(rng: random.Random, family: Family, gpu: str, talent: float) -> list[str]:
+    if talent == 1:
+        return _FEATURED.split()
+    if talent < 0.36:
+        route = _PYTORCH
+    elif rng.random() < talent**2 * 0.85:
+        route = _CUDA[family]
+    elif family in _TRITON:
+        route = _TRITON[family]
+    else:
+        triton_steps = list(STARTER_ROUTE)[1:]
+        route = " ".join(triton_steps[: round(len(triton_steps) * talent)])
+    if family is MATMUL and gpu in ("B200", "NVIDIA") and rng.random() < talent**4:
+        route = f"{' '.join(route.split()[:2])} {_BLACKWELL}"
+    if gpu == "A100":
+        route = route.replace(" tma? specialise?", "")
+    chance = 0.15 + 0.6 * talent**2
+    return [step.rstrip("?") for step in route.split() if "?" not in step or rng.random() < chance]
+
+
+def _stages(family: Family, route: Sequence[str]) -> Iterator[str]:
+    """The code after each step of a route, which starts with a template."""
+    template = ""
+    ideas = set()
+    for step in route:
+        if step.startswith("/"):
+            template = step[1:]
+        else:
+            ideas.add(step)
+        yield _fill(template, family, ideas)
+
+
+def _fill(template: str, family: Family, ideas: Set[str]) -> str:
+    kept = [line.text for line in _read(template) if line.needs <= ideas and not line.barred_by & ideas]
+    code = "\n".join(kept)
+
+    blanks = asdict(family)
+    blanks["body"] = indent(dedent(family.body).strip(), "    ")
+    for blank, (idea, with_it, without_it) in _PHRASES.items():
+        blanks[blank] = with_it if idea in ideas else without_it
+    for blank, text in blanks.items():
+        code = code.replace("{" + blank + "}", text)
+
+    # Lines that were left out can leave one blank line too many.
+    return re.sub(r"\n{4,}|(?<=\})\n{3}(?=void)", lambda gap: gap[0][:-1], code) + "\n"
+
+
+@cache
+def _read(template: str) -> list[_TemplateLine]:
+    path = files("bot.sources.demo").joinpath(f"templates/{template}.txt")
+    lines = []
+    for line in path.read_text(encoding="utf-8").splitlines():
+        text, _, condition = line.partition("  @@")
+        needs = set(re.findall(r"(?:^|,)(\w+)", condition))
+        barred_by = set(re.findall(r"!(\w+)", condition))
+        lines.append(_TemplateLine(text, needs, barred_by))
+    return lines

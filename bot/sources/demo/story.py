@@ -11,8 +11,8 @@ from statistics import geometric_mean
 from bot.core.competitions import facts_of
 from bot.core.known import KNOWN
 from bot.core.shapes import parse_spec
-from bot.sources.demo.kernels import GEMV, MATMUL, SOFTMAX, Family
-from bot.sources.demo.versions import retuned, versions
+from bot.sources.demo.families import GEMV, MATMUL, SOFTMAX, Family
+from bot.sources.demo.kernels import retuned, versions
 
 # The preview's own user, so that `me` and the author's view of running code can be tried.
 VIEWER_ID, VIEWER_NAME = "1000000000000000001", "demo_user"
@@ -37,6 +37,8 @@ _CLOSEST_TO_LIGHT = 1.7  # far enough that no shape's time passes its own limit
 
 @dataclass(frozen=True)
 class DemoProblem:
+    """A problem of the demo, and what its results are made from."""
+
     id: int
     name: str
     deadline: datetime
@@ -50,7 +52,9 @@ class DemoProblem:
 
 
 @dataclass(frozen=True)
-class Entry:
+class DemoSubmission:
+    """One generated submission."""
+
     name: str
     time: datetime
     gpu: str
@@ -64,18 +68,21 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Best:
+class DemoBest:
+    """A person's fastest submission on a board so far."""
+
     name: str
     score: float
     code: str
 
 
 def user_id(name: str) -> str:
+    """The made-up Discord id of one of `NAMES`."""
     return VIEWER_ID if name == VIEWER_NAME else str(9_000_000_000 + NAMES.index(name))
 
 
 def problems(now: datetime) -> list[DemoProblem]:
-    """The running one is last."""
+    """The demo's problems, of which the last is still running at `now`."""
     rows = [{"rows": 4096, "k": k} for k in (1024, 4096, 16384, 65536)]
     # Each 2-byte value is read once and written once.
     light = {gpu: [4 * math.prod(each.values()) / speed for each in rows] for gpu, speed in _BYTES_A_SECOND.items()}
@@ -101,8 +108,9 @@ def problems(now: datetime) -> list[DemoProblem]:
 
 
 def _finished(id_: int, summary: str, family: Family, limits: Mapping[str, float], people: int) -> DemoProblem:
-    """With the published shapes and speed of light, where there are any."""
-    known, facts = KNOWN[id_], facts_of(KNOWN[id_].name)
+    """A real, finished problem, with its published shapes and speed of light if it has any."""
+    known = KNOWN[id_]
+    facts = facts_of(known.name)
     published = [(each.spec, each.limit_us / 1e6) for each in (facts.shapes if facts else ()) if each.limit_us]
     shapes = [{key: json.loads(value) for key, value in parse_spec(spec)} for spec, _ in published]
     light = [seconds for _, seconds in published]
@@ -129,9 +137,10 @@ def _table(gpu: str, shapes: Sequence[Mapping[str, object]], light: Sequence[flo
     return "\n".join(("\n```", f"The speed of light analysis for {gpu}:", header, *rows, "```"))
 
 
-def entries(problem: DemoProblem) -> list[Entry]:
+def entries(problem: DemoProblem) -> list[DemoSubmission]:
+    """All of a problem's submissions, oldest first."""
     rng = random.Random(problem.id)
-    found: list[Entry] = []
+    found: list[DemoSubmission] = []
     for gpu_number, gpu in enumerate(problem.limits):
         others = rng.sample(NAMES[2:], problem.people // (gpu_number + 1))
         for name in (STAR, VIEWER_NAME, *others):
@@ -139,29 +148,35 @@ def entries(problem: DemoProblem) -> list[Entry]:
     return sorted(found, key=lambda entry: entry.time)
 
 
-def next_entry(rng: random.Random, problem: DemoProblem, gpu: str, bests: Sequence[Best], now: datetime) -> Entry:
-    """Someone overtakes the viewer, sets a record, or gains a little. `bests` are fastest first."""
+def next_entry(
+    rng: random.Random, problem: DemoProblem, gpu: str, bests: Sequence[DemoBest], now: datetime
+) -> DemoSubmission:
+    """One more submission: someone overtakes the viewer, sets a record, or gains a little.
+
+    `bests` are fastest first.
+    """
     rivals = [each for each in bests if each.name != VIEWER_NAME]
     viewer = min((each.score for each in bests if each.name == VIEWER_NAME), default=math.inf)
     behind = [each for each in rivals if each.score > viewer]
     kind = rng.random()
     if kind < 0.4 and behind:
-        author, to_beat = behind[0], viewer
+        author = behind[0]
+        to_beat = viewer
     elif kind < 0.8:
-        author, to_beat = rng.choice(rivals[:5]), bests[0].score
+        author = rng.choice(rivals[:5])
+        to_beat = bests[0].score
     else:
         author = rng.choice(rivals)
         to_beat = author.score
     floor = _CLOSEST_TO_LIGHT * geometric_mean(problem.speed_of_light[gpu])
     score = to_beat - (to_beat - floor) * rng.uniform(0.01, 0.04)
-    code = _signed(
-        retuned(rng, author.code.partition("\n")[2]), f"{author.name}, {problem.name} on {gpu}, {now:%F %T.%f}"
-    )
-    return Entry(author.name, now, gpu, code, "counts", _means(rng, problem, gpu, author.name, score))
+    unsigned = author.code.partition("\n")[2]
+    code = _signed(retuned(rng, unsigned), f"{author.name}, {problem.name} on {gpu}, {now:%F %T.%f}")
+    return DemoSubmission(author.name, now, gpu, code, "counts", _means(rng, problem, gpu, author.name, score))
 
 
-def _climb(rng: random.Random, problem: DemoProblem, gpu: str, name: str) -> Iterator[Entry]:
-    """From a slow first try towards a limit that depends on talent, with setbacks."""
+def _climb(rng: random.Random, problem: DemoProblem, gpu: str, name: str) -> Iterator[DemoSubmission]:
+    """One person's submissions: from a slow first try towards a limit set by talent, with setbacks."""
     is_star = name == STAR and problem.id == 595
     limit = problem.limits[gpu] * (1 if is_star else 1.035 + rng.expovariate(1.3) ** 1.5)
     count = 34 if is_star else max(round(rng.uniform(6, 26) * problem.limits[gpu] / limit), 2)
@@ -171,7 +186,8 @@ def _climb(rng: random.Random, problem: DemoProblem, gpu: str, name: str) -> Ite
     script: Sequence[str] = ()
     if problem.id == RUNNING_ID and name in (STAR, VIEWER_NAME):
         script = _LATEST if gpu == "H100" else ("counts",) * 5
-        limit, count = problem.limits[gpu] * (1.09 if name == STAR else 1.16), len(script)
+        limit = problem.limits[gpu] * (1.09 if name == STAR else 1.16)
+        count = len(script)
         start, end = (0.6, 1) if gpu == "H100" else (0.1, 0.55)
     moments = sorted(rng.uniform(start, end) for _ in range(count))
 
@@ -184,13 +200,15 @@ def _climb(rng: random.Random, problem: DemoProblem, gpu: str, name: str) -> Ite
         outcome = "counts" if number == 0 or is_last else rng.choices(list(_OUTCOMES), list(_OUTCOMES.values()))[0]
         if outcome == "fails":
             outcome = writing.choices(list(_FAILURES), list(_FAILURES.values()))[0]
-        outcome = script[number] if script else outcome
+        if script:
+            outcome = script[number]
         # Ideas make most of the gain, and tuning the rest.
         progress = 0.85 * version.progress + 0.15 * number / (count - 1)
         luck = 0 if is_last else rng.expovariate(14)
-        setback, reached = 1 + (luck if version.progress == reached else luck / 8), version.progress
+        setback = 1 + (luck if version.progress == reached else luck / 8)
+        reached = version.progress
         score = limit * slowdown ** ((1 - progress) ** 1.7) * setback
-        yield Entry(
+        yield DemoSubmission(
             name,
             problem.last_entry - timedelta(days=19) * (1 - moment),
             gpu,

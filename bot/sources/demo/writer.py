@@ -7,17 +7,17 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
-import asyncpg
-
 import sql
 from bot.core.model import Origin
+from bot.db.pool import Connection
 from bot.sources.demo import story as demo_story
-from bot.sources.demo.kernels import kernel
-from bot.sources.demo.story import Best, DemoProblem, Entry
+from bot.sources.demo.kernels import starter
+from bot.sources.demo.story import DemoBest, DemoProblem, DemoSubmission
 
 # Raise it when the story changes, and demo databases are written again.
 VERSION = 2
-STAR_CODE_ID, FIRST_SUBMISSION_ID = 79741, 80001
+STAR_CODE_ID = 79741
+FIRST_SUBMISSION_ID = 80001
 
 _COLUMNS = {
     "leaderboard": "id name deadline description task",
@@ -35,7 +35,7 @@ _FAILS_AT = {"fails": "test", "fails benchmark": "benchmark", "fails leaderboard
 _Tables = dict[str, list[tuple[Any, ...]]]
 
 
-async def ensure_demo(connection: "asyncpg.Connection[Any]") -> None:
+async def ensure_demo(connection: Connection) -> None:
     """Writes the data if it is missing, or if its running competition has ended."""
     async with connection.transaction():
         await connection.execute(sql.query("sources/demo/lock"))
@@ -49,16 +49,19 @@ async def ensure_demo(connection: "asyncpg.Connection[Any]") -> None:
     await connection.execute("ANALYZE")
 
 
-async def add_submission(connection: "asyncpg.Connection[Any]", rng: random.Random | None = None) -> int | None:
+async def add_submission(connection: Connection, rng: random.Random | None = None) -> int | None:
     """One more generated result on the demo's running problem. Returns its id, or None if there is no such problem."""
     rng = rng or random.Random()
     async with connection.transaction():
         await connection.execute(sql.query("sources/demo/lock"))
-        if not (last := await connection.fetchrow(sql.query("sources/demo/running"), demo_story.RUNNING_ID)):
+        last = await connection.fetchrow(sql.query("sources/demo/running"), demo_story.RUNNING_ID)
+        if not last:
             return None
         problem = demo_story.problems(last["now"])[-1]
         gpu = rng.choice(list(problem.limits))
-        bests = [Best(*row) for row in await connection.fetch(sql.query("sources/demo/times_to_beat"), problem.id, gpu)]
+        bests = [
+            DemoBest(*row) for row in await connection.fetch(sql.query("sources/demo/times_to_beat"), problem.id, gpu)
+        ]
         entry = demo_story.next_entry(rng, problem, gpu, bests, last["now"])
         submission_id: int = last["submission_id"] + 1
         tables: _Tables = {table: [] for table in _COLUMNS}
@@ -67,7 +70,7 @@ async def add_submission(connection: "asyncpg.Connection[Any]", rng: random.Rand
     return submission_id
 
 
-async def _write(connection: "asyncpg.Connection[Any]", tables: _Tables) -> None:
+async def _write(connection: Connection, tables: _Tables) -> None:
     for table, rows in tables.items():
         if rows:
             columns = _COLUMNS[table].split()
@@ -77,13 +80,13 @@ async def _write(connection: "asyncpg.Connection[Any]", tables: _Tables) -> None
 def _tables(now: datetime) -> _Tables:
     tables: _Tables = {table: [] for table in _COLUMNS}
     tables["user_info"] = [(demo_story.user_id(name), name) for name in demo_story.NAMES]
-    sent: list[tuple[DemoProblem, Entry]] = []
+    sent: list[tuple[DemoProblem, DemoSubmission]] = []
     for problem in demo_story.problems(now):
         description = f"{problem.description}\nThis problem and its results are generated demo data."
         tables["leaderboard"].append((problem.id, problem.name, problem.deadline, description, _task(problem, now)))
         tables["gpu_type"] += [(problem.id, gpu) for gpu in problem.limits]
         for step, language in enumerate(("Python", "Triton")):
-            tables["templates"].append((problem.id, language, kernel(problem.family, step, "a starter template")))
+            tables["templates"].append((problem.id, language, starter(problem.family, step, "a starter template")))
         sent += [(problem, entry) for entry in demo_story.entries(problem)]
 
     star = max(n for n, (problem, entry) in enumerate(sent) if problem.id == 595 and entry.name == demo_story.STAR)
@@ -92,9 +95,11 @@ def _tables(now: datetime) -> _Tables:
     return tables
 
 
-def _add(tables: _Tables, problem: DemoProblem, entry: Entry, submission_id: int, code_id: int) -> None:
-    author, status = demo_story.user_id(entry.name), "hacked" if entry.outcome == "hacked" else "active"
-    is_done, mode = entry.outcome != "times out", entry.outcome if entry.outcome in _STAGES else "leaderboard"
+def _add(tables: _Tables, problem: DemoProblem, entry: DemoSubmission, submission_id: int, code_id: int) -> None:
+    author = demo_story.user_id(entry.name)
+    status = "hacked" if entry.outcome == "hacked" else "active"
+    is_done = entry.outcome != "times out"
+    mode = entry.outcome if entry.outcome in _STAGES else "leaderboard"
     tables["code_files"].append((code_id, entry.code.encode()))
     tables["submission"].append(
         (submission_id, problem.id, author, code_id, "kernel.py", entry.time, is_done, status, mode)
@@ -109,7 +114,7 @@ def _task(problem: DemoProblem, now: datetime) -> str:
     return json.dumps(
         {
             "lang": "py",
-            "files": {"reference.py": kernel(problem.family, 0, "the reference")},
+            "files": {"reference.py": starter(problem.family, 0, "the reference")},
             "benchmarks": problem.shapes,
             "ranking_by": "geom",
             "kernelrank": {"origin": Origin.DEMO, "revision": f"{VERSION}/{now:%Y-%m-%dT%H}"},
@@ -117,21 +122,27 @@ def _task(problem: DemoProblem, now: datetime) -> str:
     )
 
 
-def _runs(problem: DemoProblem, entry: Entry) -> Iterator[tuple[Any, ...]]:
-    if entry.outcome in _STAGES:
-        plan = [(entry.outcome, False, True)]
-    elif last := _FAILS_AT.get(entry.outcome):
-        plan = [(mode, secret, mode != last) for secret in (False, True) for mode in _STAGES[: _STAGES.index(last) + 1]]
-    else:
-        plan = [(mode, False, True) for mode in _STAGES]
-        plan += [("test", True, False)] if entry.outcome == "fails in secret" else [(m, True, True) for m in _STAGES]
+def _plan(outcome: str) -> list[tuple[str, bool, bool]]:
+    """The runs that make up an outcome: each one's mode, whether it is secret, and whether it passed."""
+    if outcome in _STAGES:
+        return [(outcome, False, True)]
+    if outcome in _FAILS_AT:
+        failing = _FAILS_AT[outcome]
+        reached = _STAGES[: _STAGES.index(failing) + 1]
+        return [(mode, secret, mode != failing) for secret in (False, True) for mode in reached]
+    public = [(mode, False, True) for mode in _STAGES]
+    if outcome == "fails in secret":
+        return [*public, ("test", True, False)]
+    return public + [(mode, True, True) for mode in _STAGES]
 
+
+def _runs(problem: DemoProblem, entry: DemoSubmission) -> Iterator[tuple[Any, ...]]:
     timings = {"benchmark-count": str(len(entry.means))}
     for number, (shape, mean) in enumerate(zip(problem.shapes, entry.means, strict=True)):
         spec = "; ".join(f"{key}: {value}" for key, value in shape.items())
         values = {"spec": spec, "mean": f"{mean * 1e9:.1f}", "err": f"{mean * 6e6:.1f}"}
         timings |= {f"benchmark.{number}.{key}": value for key, value in values.items()}
-    for mode, secret, passed in plan:
+    for mode, secret, passed in _plan(entry.outcome):
         score = Decimal(f"{entry.score:.9e}") if mode == "leaderboard" and passed else None
         result = json.dumps({} if mode == "test" or secret or not passed else timings)
         yield entry.time, entry.time + timedelta(minutes=1), mode, secret, entry.gpu, score, passed, result

@@ -11,7 +11,7 @@ from bot.core.speed_of_light import overall_limit
 from bot.kernels import Extent, Reading, analyse, what_changed
 from bot.sources.demo import story as demo_story
 from bot.sources.demo import writer as demo
-from bot.sources.demo.story import RUNNING_ID, STAR, VIEWER_NAME, Best, entries, next_entry, problems
+from bot.sources.demo.story import RUNNING_ID, STAR, VIEWER_NAME, DemoBest, entries, next_entry, problems
 
 NOW = datetime(2026, 9, 1, tzinfo=UTC)
 PROBLEMS = problems(NOW)
@@ -39,10 +39,10 @@ def test_people_differ_in_toolchain_and_technique():
 def test_no_time_beats_the_speed_of_light_however_long_the_running_problem_moves():
     rng, running = random.Random(0), PROBLEMS[-1]
     sent = [(problem, entry) for problem in PROBLEMS if problem.speed_of_light for entry in entries(problem)]
-    bests = {name: Best(name, 100e-6 + n * 1e-6, "\n") for n, name in enumerate(demo_story.NAMES[:6])}
+    bests = {name: DemoBest(name, 100e-6 + n * 1e-6, "\n") for n, name in enumerate(demo_story.NAMES[:6])}
     for _ in range(1500):
         entry = next_entry(rng, running, "H100", sorted(bests.values(), key=lambda best: best.score), NOW)
-        bests[entry.name] = Best(entry.name, entry.score, entry.code)
+        bests[entry.name] = DemoBest(entry.name, entry.score, entry.code)
         sent.append((running, entry))
     for problem, entry in sent:
         assert all(mean > limit for mean, limit in zip(entry.means, problem.speed_of_light[entry.gpu], strict=True))
