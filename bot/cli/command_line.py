@@ -36,13 +36,17 @@ def readings(line: str, tree: Tree, is_name: Callable[[str], bool]) -> list[Invo
             return [as_client_sends(line, tree)]
         raise
     with suppress(SetupError):
-        if (sent := as_client_sends(line, tree)) != in_order:
+        sent = as_client_sends(line, tree)
+        if sent != in_order:
             return [in_order, sent]
     return [in_order]
 
 
 def as_client_sends(line: str, tree: Tree) -> Invocation:
-    """Bare text goes whole into the first required option. Text that a client would drop is refused."""
+    """Reads a line as Discord's clients do: bare text goes whole into the first required option.
+
+    Text that a client would drop is refused.
+    """
     command, rest = _command_of(line, tree)
     parameters = {parameter.display_name: parameter for parameter in command.parameters}
     required = required_options(command, tree)
@@ -58,7 +62,7 @@ def as_client_sends(line: str, tree: Tree) -> Invocation:
 
 
 def required_options(command: Command, tree: Tree) -> list[str]:
-    """As registered with Discord. The command itself may answer without them."""
+    """The options registered with Discord as required. The command itself may answer without them."""
     return [option["name"] for option in command.to_dict(tree)["options"] if option["required"]]
 
 
@@ -68,7 +72,8 @@ def parse_command(line: str, tree: Tree, is_name: Callable[[str], bool] = lambda
     Words in order that together pass `is_name` are one value, with no need of quotes.
     """
     command, rest = _command_of(line, tree)
-    name, usage = command.qualified_name, _usage(command, required_options(command, tree))
+    name = command.qualified_name
+    usage = _usage(command, required_options(command, tree))
     parameters = {parameter.display_name: parameter for parameter in command.parameters}
 
     ordered: list[str] = []
@@ -83,7 +88,8 @@ def parse_command(line: str, tree: Tree, is_name: Callable[[str], bool] = lambda
             named[next(reversed(named))] += f" {word}"
         else:
             ordered.append(word)
-    placed = _place(list(_values(ordered, is_name)), {k: each for k, each in parameters.items() if k not in named})
+    free = {key: parameter for key, parameter in parameters.items() if key not in named}
+    placed = _place(list(_values(ordered, is_name)), free)
     named |= placed or {}
     if placed is None or any(each.required and key not in named for key, each in parameters.items()):
         raise SetupError(f"Write it as: {usage}")
@@ -99,7 +105,8 @@ def _command_of(line: str, tree: Tree) -> tuple[Command, str]:
     commands = {each.qualified_name: each for each in tree.walk_commands() if isinstance(each, app_commands.Command)}
     for size in (2, 1):
         words = line.strip().removeprefix("/").split(maxsplit=size)
-        if command := commands.get(" ".join(words[:size]).lower()):
+        command = commands.get(" ".join(words[:size]).lower())
+        if command:
             return command, "".join(words[size:])
     raise SetupError(f"That is no command. The commands are {', '.join(f'/{each}' for each in commands)}.")
 
@@ -110,6 +117,7 @@ def _usage(command: Command, required: Sequence[str]) -> str:
 
 
 def _values(words: Sequence[str], is_name: Callable[[str], bool]) -> Iterator[str]:
+    """Splits words into values, keeping the words of a person's name together."""
     while words:
         size = next((n for n in range(min(len(words), _LONGEST_NAME), 1, -1) if is_name(" ".join(words[:n]))), 1)
         yield " ".join(words[:size])
@@ -117,15 +125,20 @@ def _values(words: Sequence[str], is_name: Callable[[str], bool]) -> Iterator[st
 
 
 def _place(values: Sequence[str], free: Mapping[str, app_commands.Parameter]) -> dict[str, str] | None:
-    """None if a value is left over. A switch or a fixed choice takes only its own words, wherever they stand."""
+    """Gives each value to a free option, or returns None if one is left over.
+
+    A switch or a fixed choice takes only its own words, wherever they stand.
+    """
     placed: dict[str, str] = {}
     for value in values:
         unfilled = [key for key in free if key not in placed]
         chosen = (key for key in unfilled if value.lower() in (choice.value for choice in free[key].choices))
         fitting = (key for key in unfilled if _may_take(free[key], value))
-        if key := next(chosen, None) or next(fitting, None):
+        key = next(chosen, None) or next(fitting, None)
+        last = next(reversed(placed), None)
+        if key:
             placed[key] = value
-        elif placed and free[last := next(reversed(placed))].type is AppCommandOptionType.string:
+        elif last and free[last].type is AppCommandOptionType.string:
             placed[last] += f" {value}"
         else:
             return None

@@ -25,7 +25,7 @@ from bot.render.phrases import CREDIT, DATASET_URL
 from bot.sources.dataset.target import check_format
 
 if TYPE_CHECKING:
-    from bot.sources.dataset.importer import Tally
+    from bot.sources.dataset.importer import ImportTally
     from bot.sources.dataset.parquet import DatasetFile
 
 T = TypeVar("T")
@@ -177,7 +177,7 @@ async def _interruptibly(work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(outcome)
 
 
-def _report(file: "DatasetFile", tally: "Tally | None") -> str:
+def _report(file: "DatasetFile", tally: "ImportTally | None") -> str:
     if tally is None:
         return f"{file.name}: already imported, so nothing changed."
 

@@ -1,6 +1,6 @@
-"""The first release's ways to make a feed, the services and the data's sources."""
+"""The first release's ways to make a feed and the services, and to find data."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 
 from bot.config import Settings
@@ -47,3 +47,10 @@ class LocalData(LocalSource):
 
     def __init__(self, server: LocalServer) -> None:
         super().__init__(Settings(Path()), server)
+
+
+def find_files(sources: Sequence[str], say: Callable[[str], None]) -> list[Path]:
+    """The paths of the files that `sources` stand for."""
+    from bot.sources.dataset.finding import find_imports  # needs an extra, which the others here do not
+
+    return [part.path for found in find_imports(sources, say) for part in found.parts]

@@ -7,13 +7,13 @@ MOVED: dict[str, list[str]] = {
     "bot.command_line": ["bot.cli.command_line"],
     "bot.dataset": [],
     "bot.dataset.demo": ["bot.sources.demo.writer"],
-    "bot.dataset.demo_kernels": ["bot.sources.demo.kernels"],
+    "bot.dataset.demo_kernels": ["bot.sources.demo.families"],
     "bot.dataset.demo_story": ["bot.sources.demo.story"],
     "bot.dataset.exporter": ["bot.sources.dataset.exporter"],
     "bot.dataset.importer": ["bot.sources.dataset.importer"],
     "bot.dataset.layouts": ["bot.sources.dataset.layouts"],
     "bot.dataset.parquet": ["bot.sources.dataset.parquet"],
-    "bot.dataset.sources": ["bot.sources.dataset.finding"],
+    "bot.dataset.sources": ["bot.sources.dataset.finding", "bot.compat.sources"],
     "bot.dataset.target": ["bot.sources.dataset.target"],
     "bot.db.mirror": ["bot.sources.kernelbot.mirror"],
     "bot.db.outbox": ["bot.features.watch.outbox"],
@@ -59,6 +59,10 @@ MOVED: dict[str, list[str]] = {
 
 # For a name that changed too. Its old module must be in MOVED.
 RENAMED = {
+    "bot.dataset.demo_kernels:kernel": "bot.sources.demo.kernels:starter",
+    "bot.dataset.demo_story:Entry": "bot.sources.demo.story:DemoSubmission",
+    "bot.dataset.importer:Tally": "bot.sources.dataset.importer:ImportTally",
+    "bot.dataset.layouts:Entry": "bot.sources.dataset.layouts:ImportedRow",
     "bot.db.source:Source": "bot.sources.kernelbot.database:SourceDatabase",
     "cogs.visit:Visit": "cogs.support.visit:DiscordVisit",
 }

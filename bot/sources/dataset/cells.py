@@ -22,18 +22,20 @@ class UnreadableCell(ValueError):
 
 
 def is_missing(value: Any) -> bool:
-    """For any column but one of text, where `None` may be somebody's name."""
+    """Whether a cell is empty. Not for a column of text, where `None` may be somebody's name."""
     return value is None or value != value or (isinstance(value, str) and value.strip().lower() in _NOTHING)
 
 
 def text(value: Any) -> str | None:
-    """PostgreSQL's text cannot hold a NUL."""
+    """Reads text, without the NULs that PostgreSQL cannot hold. None if there is none."""
     if value is None or value != value:
         return None
-    return (value.decode(errors="replace") if isinstance(value, bytes) else str(value)).replace("\0", "") or None
+    decoded = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    return decoded.replace("\0", "") or None
 
 
 def number(value: Any) -> int:
+    """Reads an id that fits PostgreSQL's integer."""
     if isinstance(value, int) and 0 <= value <= LARGEST_ID:
         return value
     digits = identifier(value)
@@ -43,7 +45,7 @@ def number(value: Any) -> int:
 
 
 def identifier(value: Any) -> str:
-    """Digits where it is a number. User ids have up to 21, which a double cannot hold."""
+    """Reads an id as text. A user's has up to 21 digits, which a double cannot hold."""
     if isinstance(value, bytes) and len(value) == 16:
         # polars' Int128, in a byte order that the file does not state. Only one gives a number as small as an id.
         smaller = min(int.from_bytes(value, "little"), int.from_bytes(value, "big"))
@@ -60,6 +62,7 @@ def identifier(value: Any) -> str:
 
 
 def seconds(value: Any) -> float:
+    """Reads a score."""
     try:
         return float(value)
     except (TypeError, ValueError):
@@ -67,16 +70,19 @@ def seconds(value: Any) -> float:
 
 
 def truth(value: Any) -> bool:
-    if (known := _TRUTHS.get(str(value).strip().lower())) is None:
+    """Reads true or false, as a word, a letter or a number."""
+    known = _TRUTHS.get(str(value).strip().lower())
+    if known is None:
         raise UnreadableCell("is neither true nor false")
     return known
 
 
 def moment(value: Any) -> datetime:
-    """One with no zone is in UTC."""
+    """Reads a date and time, or a count since 1970. One with no zone is in UTC."""
     if isinstance(value, int | float) or (isinstance(value, str) and re.fullmatch(r"[0-9]{10,19}", value)):
         for per_second in (1, 10**3, 10**6, 10**9):
-            if _EPOCH_SECONDS.start <= (count := Decimal(value) / per_second) < _EPOCH_SECONDS.stop:
+            count = Decimal(value) / per_second
+            if _EPOCH_SECONDS.start <= count < _EPOCH_SECONDS.stop:
                 return EPOCH + timedelta(microseconds=int(count * 10**6))
     try:
         time = datetime.fromisoformat(value.strip().removesuffix(" UTC")) if isinstance(value, str) else value
@@ -90,13 +96,13 @@ def moment(value: Any) -> datetime:
 
 
 def names(value: Any) -> list[str]:
-    """A list, or one that was printed."""
+    """Reads a list of names, or one that was printed."""
     items = value if isinstance(value, list) else re.findall(r"[\w.-]+", text(value) or "")
     return list(dict.fromkeys(filter(None, map(text, items))))
 
 
 def mapping(value: Any) -> Mapping[str, Any]:
-    """A struct, a map, or JSON."""
+    """Reads a struct, a map, or JSON."""
     try:
         return dict(json.loads(value) if isinstance(value, str | bytes) else value)
     except (TypeError, ValueError):

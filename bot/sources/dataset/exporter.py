@@ -26,6 +26,7 @@ _ROW_GROUP_BYTES = 16 << 20
 
 
 def check_destination(path: Path) -> None:
+    """Refuses a path that cannot be exported to, before any work is done."""
     if path.suffix.lower() not in _WRITERS:
         raise SetupError(f"Cannot tell the format of {path.name}. End its name with .parquet or .jsonl.")
     if not path.parent.is_dir():
@@ -34,7 +35,7 @@ def check_destination(path: Path) -> None:
 
 @contextmanager
 def flat_writer(path: Path, metadata: dict[str, str]) -> Iterator[Write]:
-    """Only a Parquet file has room for `metadata`."""
+    """Gives a function that writes one row with its code. Only Parquet has room for `metadata`."""
     unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
         with _WRITERS[path.suffix.lower()](unfinished, metadata) as write:

@@ -10,37 +10,39 @@ from bot.core.competitions import as_alias, competitions
 from bot.core.errors import SetupError
 from bot.sources.dataset import hub
 from bot.sources.dataset.parquet import DatasetFile, Layout
-from bot.sources.dataset.parts import SUFFIXES, Part
+from bot.sources.dataset.parts import SUFFIXES, ParquetPart
 
 REPOSITORY = hub.REPOSITORY
-PROBLEMS_FILE, AMD_FILE, AMD_SUBSET = ("leaderboards.parquet", "submissions.parquet", "successful_submissions.parquet")
+PROBLEMS_FILE = "leaderboards.parquet"
+AMD_FILE = "submissions.parquet"
+AMD_SUBSET = "successful_submissions.parquet"
 COMPETITIONS = {alias: each.file for each in competitions() if each.file for alias in each.aliases}
 
 
 @dataclass(frozen=True)
-class Found:
+class FileToImport:
     """What lands as one file, under the last part of `path`."""
 
     path: Path
-    parts: Sequence[Part]
+    parts: Sequence[ParquetPart]
 
 
-def find_files(sources: Sequence[str], say: Callable[[str], None]) -> list[Path]:
-    return [part.path for found in find_imports(sources, say) for part in found.parts]
+def find_imports(sources: Sequence[str], say: Callable[[str], None], *, with_code: bool = True) -> list[FileToImport]:
+    """The files that `sources` stand for, in the order to import them.
 
-
-def find_imports(sources: Sequence[str], say: Callable[[str], None], *, with_code: bool = True) -> list[Found]:
-    """In the order to import them. Nothing is downloaded until every source has been understood."""
-    parts: list[Part] = []
+    Nothing is downloaded until every source has been understood.
+    """
+    parts: list[ParquetPart] = []
     downloads: list[str] = []
     for source in sources:
         path = Path(source).expanduser()
         if path.is_dir():
-            if not (found := _parts_in(path)):
+            found = _parts_in(path)
+            if not found:
                 raise SetupError(f"{source} holds no .parquet file. Name a clone of {REPOSITORY}, or a file.")
             parts += found
         elif path.exists():
-            parts.append(Part(path))
+            parts.append(ParquetPart(path))
         elif name := hub_file(source):
             downloads += [PROBLEMS_FILE, name]
         else:
@@ -52,13 +54,14 @@ def find_imports(sources: Sequence[str], say: Callable[[str], None], *, with_cod
 
 
 def hub_file(typed: str) -> str | None:
+    """The name on the hub of a competition's file, or None if that is no such competition."""
     return next((each.file for each in competitions() if as_alias(typed) in each.spellings), None)
 
 
-def _parts_in(folder: Path) -> list[Part]:
+def _parts_in(folder: Path) -> list[ParquetPart]:
     """Its own files and partitioned ones, or with none of those, whatever lies deeper."""
     parts = [
-        Part(path)
+        ParquetPart(path)
         for path in sorted(folder.rglob("*"))
         if path.suffix.lower() in SUFFIXES
         and not path.is_dir()
@@ -67,8 +70,8 @@ def _parts_in(folder: Path) -> list[Part]:
     return [part for part in parts if folder.absolute() in (part.whole, part.whole.absolute().parent)] or parts
 
 
-def _join_partitions(parts: Sequence[Part]) -> list[Found]:
-    wholes: dict[Path, list[Part]] = {}
+def _join_partitions(parts: Sequence[ParquetPart]) -> list[FileToImport]:
+    wholes: dict[Path, list[ParquetPart]] = {}
     for part in {(part.path.resolve(), part.path.name): part for part in parts}.values():
         wholes.setdefault(part.whole, []).append(part)
     joined = []
@@ -76,14 +79,13 @@ def _join_partitions(parts: Sequence[Part]) -> list[Found]:
         # One partition by itself must not replace the others.
         taken = Path(os.path.commonpath([part.path.absolute().parent for part in members]))
         within = taken.relative_to(whole).parts if taken.is_relative_to(whole) else ()
-        joined.append(
-            Found(whole.with_name(",".join([whole.resolve().name if whole.is_dir() else whole.name, *within])), members)
-        )
+        name = whole.resolve().name if whole.is_dir() else whole.name
+        joined.append(FileToImport(whole.with_name(",".join([name, *within])), members))
     return joined
 
 
-def _worth_importing(files: Sequence[Found], say: Callable[[str], None]) -> list[Found]:
-    kept: dict[str, Found] = {}
+def _worth_importing(files: Sequence[FileToImport], say: Callable[[str], None]) -> list[FileToImport]:
+    kept: dict[str, FileToImport] = {}
     for file in files:
         name = file.path.name
         if name.startswith("deduplicated_"):
@@ -95,19 +97,20 @@ def _worth_importing(files: Sequence[Found], say: Callable[[str], None]) -> list
     return sorted(kept.values(), key=lambda file: file.path.name != PROBLEMS_FILE)
 
 
-def _join_exports(files: Sequence[Found]) -> list[Found]:
+def _join_exports(files: Sequence[FileToImport]) -> list[FileToImport]:
     """Per-run files of one folder that share no run are parts of one export, so their user ids mean the same."""
     folders: dict[Path, list[DatasetFile]] = {}
     for found in files:
         with suppress(SetupError):  # its import will say so
-            if (file := DatasetFile(found.path, found.parts)).layout is Layout.PER_RUN:
+            file = DatasetFile(found.path, found.parts)
+            if file.layout is Layout.PER_RUN:
                 folders.setdefault(found.path.absolute().parent, []).append(file)
     for folder, members in folders.items():
         with suppress(SetupError):
             runs = [file.run_ids() for file in members] if len(members) > 1 else []
             if runs and sum(map(len, runs)) == len(set().union(*runs)):
-                joined = Found(
-                    folder / f"{folder.resolve().name}-parts", [part for file in members for part in file.parts]
-                )
-                files = [*(each for each in files if all(each.path != file.path for file in members)), joined]
+                parts = [part for file in members for part in file.parts]
+                joined_paths = {file.path for file in members}
+                others = [each for each in files if each.path not in joined_paths]
+                files = [*others, FileToImport(folder / f"{folder.resolve().name}-parts", parts)]
     return list(files)

@@ -17,6 +17,7 @@ import sql
 from bot.core.errors import SetupError
 from bot.core.known import KNOWN
 from bot.core.model import unhex
+from bot.db.pool import Connection
 from bot.sources.dataset import layouts
 from bot.sources.dataset.parquet import DatasetFile, Layout
 from bot.sources.dataset.target import IMPORT_FORMAT, check_format
@@ -25,7 +26,9 @@ T = TypeVar("T")
 
 
 @dataclass
-class Tally:
+class ImportTally:
+    """What importing one file did."""
+
     loaded: Counter[str] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
     replaced: list[str] = field(default_factory=list)
@@ -33,6 +36,8 @@ class Tally:
 
 @dataclass(frozen=True)
 class ImportedFile:
+    """A file that a database holds, as `import --list` shows it."""
+
     name: str
     layout: str
     row_count: int
@@ -42,15 +47,18 @@ class ImportedFile:
     last_submission: datetime | None
 
 
-async def import_file(connection: "asyncpg.Connection[Any]", file: DatasetFile, with_code: bool = True) -> Tally | None:
-    """None if this revision of the file has nothing to add. On any failure, close the connection."""
+async def import_file(connection: Connection, file: DatasetFile, with_code: bool = True) -> ImportTally | None:
+    """Imports one file. Returns None if this revision of it has nothing to add.
+
+    On any failure, close the connection.
+    """
     sha256 = await asyncio.to_thread(file.sha256)
     await connection.execute(_query("begin"))
     await check_format(connection)
     await IMPORT_FORMAT.upgrade(connection)
     earlier = await connection.fetch(_query("files"))
     same = next((other["id"] for other in earlier if (other["name"], other["sha256"]) == (file.name, sha256)), None)
-    tally = Tally()
+    tally = ImportTally()
     file_id = same or await _replace_rows(connection, file, sha256, earlier, tally)
     if with_code and file.layout is not Layout.PROBLEMS:
         await _copy_code(connection, file, file_id, tally)
@@ -64,12 +72,13 @@ async def import_file(connection: "asyncpg.Connection[Any]", file: DatasetFile, 
     return tally
 
 
-async def remove_files(connection: "asyncpg.Connection[Any]", names: Set[str]) -> None:
-    """All of them or none. What is left is what the other files give."""
+async def remove_files(connection: Connection, names: Set[str]) -> None:
+    """Removes all of the named files or none. What is left is what the other files give."""
     await connection.execute(_query("begin"))
     held = await connection.fetch(_query("files")) if await check_format(connection) else []
     ids = {file["name"]: file["id"] for file in held}
-    if unknown := sorted(names - set(ids)):
+    unknown = sorted(names - set(ids))
+    if unknown:
         raise SetupError(f"No imported file is called {unknown[0]}. `kernelrank import --list` gives their names.")
     for name in names:
         await _forget(connection, ids[name])
@@ -77,14 +86,15 @@ async def remove_files(connection: "asyncpg.Connection[Any]", names: Set[str]) -
     await _commit(connection)
 
 
-async def list_files(connection: "asyncpg.Connection[Any]") -> list[ImportedFile]:
-    return (
-        [ImportedFile(*row) for row in await connection.fetch(_query("list"))] if await check_format(connection) else []
-    )
+async def list_files(connection: Connection) -> list[ImportedFile]:
+    """The files that the database holds."""
+    if not await check_format(connection):
+        return []
+    return [ImportedFile(*row) for row in await connection.fetch(_query("list"))]
 
 
 async def _replace_rows(
-    connection: "asyncpg.Connection[Any]", file: DatasetFile, sha256: str, earlier: Sequence[Any], tally: Tally
+    connection: Connection, file: DatasetFile, sha256: str, earlier: Sequence[Any], tally: ImportTally
 ) -> int:
     if file.is_generated and not all(other["generated"] for other in earlier):
         raise SetupError("It is generated demo data, which is never mixed with real results. Use --into.")
@@ -98,36 +108,40 @@ async def _replace_rows(
     await _copy_rows(connection, file, file_id, sha256, tally)
     if file.row_count and tally.skipped.total() == file.row_count:
         raise SetupError(f"None of it can be used: it has only {' and '.join(tally.skipped)}.")
-    if file.layout is Layout.PER_RUN and (other := await connection.fetchval(_query("other_part"), file_id)):
-        raise SetupError(
-            f"It has other runs of the same problem as {other}, so one person could become two. "
-            f"Import all parts of an export together, from one folder, or else --remove {other} first."
-        )
+    if file.layout is Layout.PER_RUN:
+        await _refuse_split_export(connection, file_id)
     await connection.execute(_query("note_affected"), file_id)
     return file_id
 
 
-async def _forget(connection: "asyncpg.Connection[Any]", file_id: int) -> None:
+async def _refuse_split_export(connection: Connection, file_id: int) -> None:
+    other = await connection.fetchval(_query("other_part"), file_id)
+    if other:
+        raise SetupError(
+            f"It has other runs of the same problem as {other}, so one person could become two. "
+            f"Import all parts of an export together, from one folder, or else --remove {other} first."
+        )
+
+
+async def _forget(connection: Connection, file_id: int) -> None:
     await connection.execute(_query("note_affected"), file_id)
     await connection.execute(_query("forget_file"), file_id)
 
 
-async def _derive(connection: "asyncpg.Connection[Any]") -> None:
+async def _derive(connection: Connection) -> None:
     known = [(each.id, each.name, each.deadline, each.gpus) for each in KNOWN.values()]
     await connection.copy_records_to_table("known", records=known)
     await connection.execute(_query("derive"))
 
 
-async def _commit(connection: "asyncpg.Connection[Any]") -> None:
+async def _commit(connection: Connection) -> None:
     await connection.execute("COMMIT")
     with suppress(asyncpg.PostgresError, asyncpg.InterfaceError, OSError):  # the change has landed either way
         await connection.execute(_query("tidy"))
 
 
-async def _copy_rows(
-    connection: "asyncpg.Connection[Any]", file: DatasetFile, file_id: int, sha256: str, tally: Tally
-) -> None:
-    converters: dict[Layout, Callable[[layouts.Row], tuple[Any, ...]]] = {
+async def _copy_rows(connection: Connection, file: DatasetFile, file_id: int, sha256: str, tally: ImportTally) -> None:
+    converters: dict[Layout, Callable[[layouts.DatasetRow], tuple[Any, ...]]] = {
         Layout.FLAT: layouts.from_flat,
         Layout.PER_RUN: partial(layouts.from_per_run, export=sha256[:8]),
         Layout.PROBLEMS: layouts.from_leaderboards,
@@ -144,14 +158,16 @@ async def _copy_rows(
             except layouts.Damaged as fault:
                 raise SetupError(f"Row {number:,} {fault}.") from None
 
-    table, row = ("problem", layouts.ListedProblem) if file.layout is Layout.PROBLEMS else ("entry", layouts.Entry)
+    is_list = file.layout is Layout.PROBLEMS
+    table = "problem" if is_list else "entry"
+    columns = layouts.ListedProblem._fields if is_list else layouts.ImportedRow._fields
     with _progress(file, "rows") as progress:
         await connection.copy_records_to_table(
-            table, records=records(progress), columns=["file_id", *row._fields], schema_name="kernelrank_import"
+            table, records=records(progress), columns=["file_id", *columns], schema_name="kernelrank_import"
         )
 
 
-async def _copy_code(connection: "asyncpg.Connection[Any]", file: DatasetFile, file_id: int, tally: Tally) -> None:
+async def _copy_code(connection: Connection, file: DatasetFile, file_id: int, tally: ImportTally) -> None:
     await connection.execute(_query("drop_stand_ins"))
     wanted: dict[int, bytes | None] = {row[0]: row[1] for row in await connection.fetch(_query("wanted_code"), file_id)}
     held: list[int] = []
@@ -163,7 +179,8 @@ async def _copy_code(connection: "asyncpg.Connection[Any]", file: DatasetFile, f
             code_id = layouts.to_id(given_id)
             if not code or code_id is None or code_id not in wanted:
                 continue
-            if (known_hash := wanted.pop(code_id)) is None:
+            known_hash = wanted.pop(code_id)
+            if known_hash is None:
                 yield code_id, unhex(code)
             elif known_hash != hashlib.sha256(unhex(code)).digest():
                 tally.skipped["code files whose id another file has given to other code"] += 1
@@ -192,11 +209,10 @@ async def _read(batches: Iterator[list[T]], progress: "tqdm[Any]") -> AsyncItera
         progress.update(len(batch))
 
 
-async def _count(connection: "asyncpg.Connection[Any]", file_id: int, tally: Tally) -> None:
+async def _count(connection: Connection, file_id: int, tally: ImportTally) -> None:
     (counts,) = await connection.fetch(_query("tally"), file_id)
-    tally.loaded = (
-        Counter({name: counts[name] for name in ("problems", "people", "submissions", "runs")}) + tally.loaded
-    )
+    results = Counter({name: counts[name] for name in ("problems", "people", "submissions", "runs")})
+    tally.loaded = results + tally.loaded
     tally.loaded["problem descriptions"] = counts["listed"] - counts["unentered"]
     tally.skipped["rows that repeat a run"] = counts["run_rows"] - counts["runs"]
     tally.skipped["runs whose GPU is unknown, until a leaderboards.parquet gives it"] = counts["without_gpu"]

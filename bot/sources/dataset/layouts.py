@@ -9,7 +9,7 @@ from bot.core.model import NO_CODE
 from bot.sources.dataset import cells
 from bot.sources.dataset.parquet import TIMING
 
-Row: TypeAlias = Mapping[str, Any]
+DatasetRow: TypeAlias = Mapping[str, Any]
 T = TypeVar("T")
 
 
@@ -21,7 +21,9 @@ class Damaged(Exception):
     """A ranking without this row could be wrong, so its file is refused. The message names the column."""
 
 
-class Entry(NamedTuple):
+class ImportedRow(NamedTuple):
+    """A submission and at most one of its runs, as the import stores them."""
+
     submission_id: int
     leaderboard_id: int
     problem_name: str | None
@@ -42,6 +44,8 @@ class Entry(NamedTuple):
 
 
 class ListedProblem(NamedTuple):
+    """A problem, as the dataset's list of leaderboards gives it."""
+
     id: int
     name: str | None
     deadline: datetime | None
@@ -51,28 +55,36 @@ class ListedProblem(NamedTuple):
     reference: str | None
 
 
-def from_flat(row: Row) -> Entry:
+def from_flat(row: DatasetRow) -> ImportedRow:
+    """Reads a row of the flat layout, which has a submission and its score on one GPU."""
     entry = _submission(row, "score")
     entry = entry._replace(status=cells.text(row.get("status")) or "active")
     runner = cells.text(row["runner"])
     # pandas writes a missing score as NaN. With a GPU, it is a score that cannot be.
     is_nan = row["score"] != row["score"] and runner is not None
-    if (score := row["score"] if is_nan else _optional(row, "score", cells.seconds)) is None:
+    score = row["score"] if is_nan else _optional(row, "score", cells.seconds)
+    if score is None:
         return entry
     mode = cells.text(row.get("mode")) or "leaderboard"
     return entry._replace(mode=mode, runner=runner, score=score, passed=bool(_optional(row, "passed", cells.truth)))
 
 
-def from_per_run(row: Row, export: str) -> Entry:
-    """User ids are drawn afresh at each `export`, so they are kept apart from those of every other file."""
+def from_per_run(row: DatasetRow, export: str) -> ImportedRow:
+    """Reads a row of the per-run layout.
+
+    User ids are drawn afresh at each `export`, so they are kept apart from those of every other
+    file.
+    """
     entry = _submission(row, "run_score")
     entry = entry._replace(user_id=f"amd-{export}-{entry.user_id}", user_name=f"anonymous {entry.user_id}")
     if cells.is_missing(row["run_mode"]):
         return entry
-    mode, score = cells.text(row["run_mode"]), _optional(row, "run_score", cells.seconds)
+    mode = cells.text(row["run_mode"])
+    score = _optional(row, "run_score", cells.seconds)
     # pandas' json_normalize makes a column of each key.
     result = _optional(row, "run_result", cells.mapping) or {key.removeprefix("run_result."): row[key] for key in row}
-    timings = {key: text for key, value in result.items() if (text := cells.text(value)) and TIMING.fullmatch(key)}
+    texts = ((key, cells.text(value)) for key, value in result.items())
+    timings = {key: text for key, text in texts if text and TIMING.fullmatch(key)}
     return entry._replace(
         mode=mode,
         score=score if mode == "leaderboard" else None,
@@ -84,8 +96,10 @@ def from_per_run(row: Row, export: str) -> Entry:
     )
 
 
-def from_leaderboards(row: Row) -> ListedProblem:
-    if (problem_id := _optional(row, "id", cells.number)) is None:
+def from_leaderboards(row: DatasetRow) -> ListedProblem:
+    """Reads a row of the list of leaderboards."""
+    problem_id = _optional(row, "id", cells.number)
+    if problem_id is None:
         raise Unusable("no id")
     return ListedProblem(
         problem_id,
@@ -99,22 +113,24 @@ def from_leaderboards(row: Row) -> ListedProblem:
 
 
 def to_id(value: Any) -> int | None:
+    """The id in a cell, or None if it is empty or unreadable."""
     try:
         return None if cells.is_missing(value) else cells.number(value)
     except cells.UnreadableCell:
         return None
 
 
-def _submission(row: Row, score_column: str) -> Entry:
+def _submission(row: DatasetRow, score_column: str) -> ImportedRow:
     def required(column: str, read: Callable[[Any], T]) -> T:
-        if (value := _optional(row, column, read)) is not None:
+        value = _optional(row, column, read)
+        if value is not None:
             return value
         if cells.is_missing(row[score_column]):
             raise Unusable(f"no score and no {column}")
         raise Damaged(f"has a score but no {column}")
 
     code_id = _optional(row, "code_id", cells.number)
-    return Entry(
+    return ImportedRow(
         required("submission_id", cells.number),
         required("leaderboard_id", cells.number),
         cells.text(row.get("problem_name")),
@@ -126,8 +142,9 @@ def _submission(row: Row, score_column: str) -> Entry:
     )
 
 
-def _optional(row: Row, column: str, read: Callable[[Any], T]) -> T | None:
-    if cells.is_missing(value := row.get(column)):
+def _optional(row: DatasetRow, column: str, read: Callable[[Any], T]) -> T | None:
+    value = row.get(column)
+    if cells.is_missing(value):
         return None
     try:
         return read(value)

@@ -13,10 +13,12 @@ import pyarrow.parquet as pq
 
 from bot.core.errors import SetupError
 from bot.core.export import ExportRow
-from bot.sources.dataset.parts import Part, explain_unreadable
+from bot.sources.dataset.parts import ParquetPart, explain_unreadable
 
 
 class Layout(StrEnum):
+    """The sets of columns that the dataset's files have."""
+
     FLAT = "flat"
     PER_RUN = "per-run"
     PROBLEMS = "leaderboards"
@@ -36,14 +38,19 @@ _READ = {
 # Of a run's result, only timings are read. The rest, like the other structs, is logs.
 TIMING = re.compile(r"benchmark(-count|\.\d+\.(spec|mean|err|std|best|worst|runs))")
 GENERATED = "kernelrank.generated"  # in the metadata of an export of the demo
-_BATCH_BYTES, _MOST_CODE_ROWS = 2 << 20, 128
+_BATCH_BYTES = 2 << 20
+_MOST_CODE_ROWS = 128
 _FEWEST_DECIMALS = 12  # scores are seconds, and are told apart by less than a nanosecond
 
 
 class DatasetFile:
-    def __init__(self, path: Path, parts: Sequence[Part] = ()) -> None:
+    """One file of the dataset, which may lie in several parts."""
+
+    def __init__(self, path: Path, parts: Sequence[ParquetPart] = ()) -> None:
         """With `parts`, `path` only names them."""
-        self.path, self.name, self.parts = path, path.name, parts or [Part(path)]
+        self.path = path
+        self.name = path.name
+        self.parts = parts or [ParquetPart(path)]
         layouts = set(map(_layout_of, self.parts))
         if len(layouts) > 1:
             raise SetupError(
@@ -60,22 +67,24 @@ class DatasetFile:
         return [part.sha256() for part in self.parts]
 
     def sha256(self) -> str:
+        """Tells this revision of the file from any other."""
         if len(self.parts) == 1 and not self.parts[0].partitions:
             return self.part_hashes[0]
         each = sorted(f"{part.partitions}{hash_}" for part, hash_ in zip(self.parts, self.part_hashes, strict=True))
         return hashlib.sha256("".join(each).encode()).hexdigest()
 
     def rows(self) -> Iterator[list[dict[str, Any]]]:
-        """Everything but code and logs."""
+        """Batches of rows, with everything but code and logs."""
         for part in self.parts:
             yield from _read(part, _READ[self.layout], 1024)
 
     def run_ids(self) -> set[Any]:
+        """The runs that a per-run file holds."""
         rows = (row for part in self.parts for batch in _read(part, ["run_id"], 65536) for row in batch)
         return {row["run_id"] for row in rows} - {None}
 
     def code(self) -> Iterator[list[tuple[Any, bytes | None]]]:
-        """Each row's code id and code."""
+        """Batches of each row's code id and code."""
         for part in self.parts:
             if "code" in _fields(part):
                 metadata = part.metadata
@@ -89,11 +98,11 @@ def _plain_name(column: str) -> str:
     return column.strip(" \ufeff").lower()
 
 
-def _fields(part: Part) -> dict[str, Any]:
+def _fields(part: ParquetPart) -> dict[str, Any]:
     return {_plain_name(field.name): field for field in part.metadata.schema.to_arrow_schema()}
 
 
-def _layout_of(part: Part) -> Layout:
+def _layout_of(part: ParquetPart) -> Layout:
     fields = _fields(part)
     present = {*fields, *part.partitions}
     missing = {layout: [name for name in names if name not in present] for layout, names in _REQUIRED.items()}
@@ -111,7 +120,7 @@ def _layout_of(part: Part) -> Layout:
     return nearest
 
 
-def _read(part: Part, names: Sequence[str], rows: int) -> Iterator[list[dict[str, Any]]]:
+def _read(part: ParquetPart, names: Sequence[str], rows: int) -> Iterator[list[dict[str, Any]]]:
     fields = _fields(part)
     columns = [fields[name].name for name in names if name in fields]
     if "run_result" in names:

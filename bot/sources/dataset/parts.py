@@ -22,7 +22,9 @@ _NULL_PARTITIONS = ("__HIVE_DEFAULT_PARTITION__", "NULL")
 
 
 @dataclass(frozen=True)
-class Part:
+class ParquetPart:
+    """One Parquet file on a disk."""
+
     path: Path
     is_remote: ClassVar[bool] = False
 
@@ -48,6 +50,7 @@ class Part:
 
     @cached_property
     def metadata(self) -> Any:
+        """The file's footer. Raises SetupError, with the likely cause, if it cannot be read."""
         try:
             with self.open() as file:
                 try:
@@ -84,6 +87,7 @@ class Part:
 
 
 def explain_unreadable(name: str, error: Exception) -> str:
+    """Words an error of pyarrow's about a file that is Parquet."""
     reason = str(error).partition("\n")[0]
     if isinstance(error, pa.ArrowNotImplementedError):
         return f"{name} uses something that pyarrow cannot read ({reason}). Write it again with plainer types."

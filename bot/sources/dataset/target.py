@@ -1,11 +1,8 @@
 """Which databases an import may write to."""
 
-from typing import Any
-
-import asyncpg
-
 import sql
 from bot.core.errors import SetupError
+from bot.db.pool import Connection
 from bot.db.versions import StoredSchema
 
 IMPORT_FORMAT = StoredSchema(
@@ -15,8 +12,8 @@ IMPORT_FORMAT = StoredSchema(
 )
 
 
-async def check_format(connection: "asyncpg.Connection[Any]") -> bool:
-    """True for a database made by an import, False for an empty one. Any other is refused."""
+async def check_format(connection: Connection) -> bool:
+    """Whether an import made this database. If not it is empty, since any other is refused."""
     contents = await connection.fetchrow(sql.query("db/contents"))
     assert contents is not None
     if contents["is_import"]:

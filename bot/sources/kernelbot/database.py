@@ -23,6 +23,8 @@ _PUBLISHED = [origin.value for origin in Origin if origin.coverage.code_is_publi
 
 
 class SourceDatabase:
+    """Read-only connections to a database of KernelBot's shape, and the queries on it."""
+
     def __init__(self, url: str, withhold_code: Sequence[int] = (), *, schema: str = "leaderboard") -> None:
         """`schema` has KernelBot's tables, or others of their shape."""
         self._begin = f"{sql.query('sources/kernelbot/begin')} SET LOCAL search_path = {schema}, pg_temp;"
@@ -55,7 +57,8 @@ class SourceDatabase:
     async def stream_code(self, code_ids: Sequence[int]) -> AsyncGenerator[Code, None]:
         """The same, as the public sees it, in the order given, a few files at a time."""
         ids, withheld = await self._narrowed(code_ids)
-        if (uses := self.code_uses) is None:
+        uses = self.code_uses
+        if uses is None:
             (found,) = await self._read_for_stream("code_uses", ids)
             uses = CodeUses(found["ids"], found["code_ids"], 0, found["last"])
         for start in range(0, len(ids), _FILES_PER_QUERY):

@@ -30,23 +30,30 @@ _SCAN_SECONDS = 60
 
 
 class Depth(IntEnum):
+    """How much a sync reads."""
+
     POLL = 0  # the newest rows, and a checksum of the leaders
     AUDIT = 1  # also names, and a checksum of everything
     RELOAD = 2  # every row
 
 
 class Mirror:
+    """A copy of one database's results, which `sync` brings up to date."""
+
     def __init__(self, source: SourceDatabase) -> None:
         self._source = source
-        self._submissions, self._runs = Table(SUBMISSION, "checksum"), Table(RUN, "id")
-        self._people, self._gpus, self._modes = Numbering(), Numbering(), Numbering(FIRST_MODES)
+        self._submissions = Table(SUBMISSION, "checksum")
+        self._runs = Table(RUN, "id")
+        self._people = Numbering()
+        self._gpus = Numbering()
+        self._modes = Numbering(FIRST_MODES)
         self._named: dict[str, Person] = {}
         self._problems: list[Problem] = []
         self._live_jobs: list[int] = []
-        self._changed: set[int] = set()
+        self._changed: set[int] = set()  # problems, since the last snapshot
         self._pulse: asyncpg.Record | None = None
         self._clock = (EPOCH, monotonic())
-        self._owed = Depth.RELOAD
+        self._owed = Depth.RELOAD  # how deep the next read must go
         self._run_edits = 0
         self.snapshot: Snapshot | None = None
         self.complete_to = EPOCH  # all that was committed before this is in the snapshot
@@ -86,9 +93,11 @@ class Mirror:
             self._source.code_uses = None
         elif self._changed or self._source.code_uses is None:
             self._source.code_uses = await asyncio.to_thread(CodeUses.of, self._submissions.rows)
-        self._changed, self.complete_to = set(), started
+        self._changed = set()
+        self.complete_to = started
 
     async def _take_pulse(self) -> asyncpg.Record:
+        """Reads the clock, the last ids, and enough to tell whether the problems have changed."""
         (pulse,) = await self._source.fetch("pulse")
         self._clock = (pulse["now"], monotonic())
         if self._pulse and pulse["problems"] != self._pulse["problems"]:
@@ -119,7 +128,8 @@ class Mirror:
         low = 0 if self._owed is Depth.RELOAD else max(min(table.last_id, last_id) - OVERLAP, 0)
         high = max(table.last_id, last_id)
         # Rows that are already here are compared a part at a time, not held twice.
-        for part in _parts(low, high) if len(table.rows) else [(low, high)]:
+        parts = _parts(low, high) if len(table.rows) else [(low, high)]
+        for part in parts:
             await read(*part)
 
     async def _read_problems(self) -> None:
@@ -186,6 +196,7 @@ class Mirror:
     async def _repair(
         self, table: Table, read: Callable[[int, int], Awaitable[None]], query: str, *args: object
     ) -> None:
+        """Reads again each block of rows whose checksum is not the database's."""
         theirs = _to_checksums(await self._source.fetch(query, BLOCK, *args, seconds=_SCAN_SECONDS))
         for low, high in differing_ranges(await asyncio.to_thread(table.checksums), theirs):
             await read(low, high)

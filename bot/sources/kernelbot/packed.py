@@ -1,4 +1,4 @@
-"""Unpacks the bytes that submissions.sql and runs.sql send, with no Python object made for a row."""
+"""Unpacks the bytes that the queries `submissions` and `runs` send, with no Python object made for a row."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -30,6 +30,7 @@ class Numbering(dict[str, int]):
 
 
 def unpack_submissions(groups: Sequence[asyncpg.Record], people: Numbering) -> Rows:
+    """The submissions that were sent, by id. New people are added to `people`."""
     sent, rows = _unpack(groups, _SENT_SUBMISSION, SUBMISSION, person=[people[row["user_id"]] for row in groups])
     rows["time"] = np.clip(sent["time"], -_POSTGRES_EPOCH, _LATEST_TIME) + _POSTGRES_EPOCH
     for bit, flag in enumerate(_FLAGS):
@@ -39,6 +40,7 @@ def unpack_submissions(groups: Sequence[asyncpg.Record], people: Numbering) -> R
 
 
 def unpack_runs(groups: Sequence[asyncpg.Record], gpus: Numbering, modes: Numbering) -> Rows:
+    """The runs that were sent, by id. New names are added to `gpus` and `modes`."""
     _, rows = _unpack(
         groups,
         _SENT_RUN,

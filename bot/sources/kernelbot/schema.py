@@ -33,17 +33,20 @@ async def check_schema(source: SourceDatabase) -> list[str]:
     rows = await source.fetch("privileges")
     if not rows:
         raise SetupError("That database has no `leaderboard` schema. Point DATABASE_URL at KernelBot's database.")
-    if (version := rows[0]["server_version"]) < OLDEST_SERVER:
+    version = rows[0]["server_version"]
+    if version < OLDEST_SERVER:
         raise SetupError(f"The server is PostgreSQL {version}. Use version {OLDEST_SERVER} or later.")
 
     can_read = {f"{row['table']}.{row['column']}": row["can_read"] for row in rows}
     needed = [f"{table}.{column}" for table, columns in NEEDED.items() for column in columns.split()]
-    if missing := [column for column in needed if column not in can_read]:
+    missing = [column for column in needed if column not in can_read]
+    if missing:
         raise SetupError(
             f"The database lacks {_listed(missing)}. "
             "Apply KernelBot's latest migrations, or point DATABASE_URL at a current KernelBot database."
         )
-    if denied := [column for column in (*needed, LEGACY_CODE) if not can_read.get(column, True)]:
+    denied = [column for column in (*needed, LEGACY_CODE) if not can_read.get(column, True)]
+    if denied:
         raise SetupError(f"The role may not read {_listed(denied)}. Grant it as sql/reader_role.sql does.")
 
     warnings = []
@@ -52,9 +55,11 @@ async def check_schema(source: SourceDatabase) -> list[str]:
             f"The role may not read {HEARTBEAT}, so final standings wait only an hour for a slow job. "
             "Run sql/reader_role.sql again."
         )
-    if writable := sorted({row["table"] for row in rows if row["can_write"]}):
+    writable = sorted({row["table"] for row in rows if row["can_write"]})
+    if writable:
         warnings.append(f"The role can write to {_listed(writable)}. {_USE_READER}")
-    if exposed := sorted(column for column in SENSITIVE if can_read.get(column)):
+    exposed = sorted(column for column in SENSITIVE if can_read.get(column))
+    if exposed:
         warnings.append(f"The role can read seeds, tokens or logs: {_listed(exposed)}. {_USE_READER}")
     return warnings
 

@@ -16,6 +16,8 @@ Checksums: TypeAlias = Mapping[int, tuple[int, int]]
 
 
 class Table:
+    """Rows sorted by id. `rows` is replaced and never changed, so a snapshot may keep it."""
+
     def __init__(self, layout: np.dtype[np.void], checksum_column: str) -> None:
         self.rows: Rows = np.zeros(0, layout)
         self._checksum_column = checksum_column
@@ -25,6 +27,7 @@ class Table:
         return int(self.rows["id"][-1]) if len(self.rows) else 0
 
     def with_ids(self, ids: ArrayLike) -> Rows:
+        """The rows that have these ids, once each."""
         wanted = np.unique(np.asarray(ids, np.int32))
         positions = self.rows["id"].searchsorted(wanted)
         found = self.rows.take(positions[positions < len(self.rows)])
@@ -46,6 +49,7 @@ class Table:
         return np.concatenate((np.delete(old, in_old[same]), np.delete(new, in_new[same])))
 
     def checksums(self, only: ArrayLike | None = None) -> Checksums:
+        """By block, of all rows or `only` of those with these ids."""
         rows = self.rows if only is None else self.with_ids(only)
         if not len(rows):
             return {}

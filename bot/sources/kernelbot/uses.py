@@ -18,7 +18,10 @@ MOST_CANDIDATES = 6_000
 
 @dataclass(frozen=True)
 class Candidates:
-    """`ids`, and every id outside `first` to `last`. With no `ids`, every submission."""
+    """The submissions to look at: `ids`, and every id outside `first` to `last`.
+
+    With no `ids`, every submission.
+    """
 
     ids: list[int] | None = None
     first: int = 0
@@ -26,10 +29,14 @@ class Candidates:
 
 
 class CodeUses:
+    """Which submission has which code, as far as that is known."""
+
     def __init__(self, ids: ArrayLike, code_ids: ArrayLike, first: int, last: int, unseen: ArrayLike = ()) -> None:
         """From `first` to `last`, only these submissions and the `unseen` have the code that will be asked about."""
-        self._ids, self._code_ids = np.asarray(ids, np.int32), np.ascontiguousarray(code_ids, np.int32)
-        self._first, self._last, self._unseen = first, last, np.asarray(unseen, np.int32)
+        self._ids = np.asarray(ids, np.int32)
+        self._code_ids = np.ascontiguousarray(code_ids, np.int32)
+        self._first, self._last = first, last
+        self._unseen = np.asarray(unseen, np.int32)
 
     @classmethod
     def of(cls, submissions: Rows) -> "CodeUses | None":
@@ -45,6 +52,7 @@ class CodeUses:
         return cls(ids, submissions["code_id"], first, last, np.flatnonzero(~seen) + first)
 
     def candidates(self, code_ids: Sequence[int]) -> Candidates:
+        """The submissions that can have any of this code."""
         # For a few ids, that kind compares with each in turn, which is the quickest.
         is_wanted = np.isin(self._code_ids, np.array(code_ids, np.int32), kind="sort" if len(code_ids) < 8 else None)
         known = self._ids[is_wanted.nonzero()]

@@ -12,7 +12,16 @@ import aiohttp
 from pydantic import ValidationError
 
 from bot.core.errors import Unavailable
-from bot.sources.site.replies import Envelope, Leaderboard, Point, Summaries, Summary, Trend, User, Users
+from bot.sources.site.replies import (
+    Envelope,
+    Leaderboard,
+    ProblemSummaries,
+    ProblemSummary,
+    SiteResult,
+    SiteUser,
+    SiteUsers,
+    Trend,
+)
 
 T = TypeVar("T")
 # Held around each request, which is about this problem or about none.
@@ -25,14 +34,20 @@ _LONGEST_RETRY_AFTER = 86_400
 
 
 class SiteFailure(Unavailable):
+    """A request got no usable answer. `retry_after` is the wait that the site asked for, in seconds."""
+
     def __init__(self, route: str, reason: str, retry_after: float = 0) -> None:
         super().__init__(f"/api/{route} {reason}.")
         self.retry_after = retry_after
 
 
 class SiteClient:
+    """Has a method for each route, which waits for its turn and may raise SiteFailure."""
+
     def __init__(self, url: str, turn: Turn, timeout: float) -> None:
-        self._url, self._turn, self._timeout = url, turn, timeout
+        self._url = url
+        self._turn = turn
+        self._timeout = timeout
         self._session = aiohttp.ClientSession(
             headers={"User-Agent": f"kernelrank/{version('kernelrank')}", "Accept": "application/json"},
             timeout=aiohttp.ClientTimeout(timeout),
@@ -43,25 +58,32 @@ class SiteClient:
     async def aclose(self) -> None:
         await self._session.close()
 
-    async def public_problems(self) -> list[Summary]:
-        """The site serves closed problems to anyone, and only this route tells them apart."""
-        summaries = await self._get(Envelope[Summaries], None, "leaderboard-summaries")
+    async def public_problems(self) -> list[ProblemSummary]:
+        """Lists the public problems.
+
+        The site serves closed problems to anyone, and only this route tells them apart.
+        """
+        summaries = await self._get(Envelope[ProblemSummaries], None, "leaderboard-summaries")
         return [each for each in summaries.leaderboards if each.visibility == "public"]
 
     async def leaderboard(self, problem_id: int) -> Leaderboard:
+        """A problem's details, and its ranking on each GPU."""
         return await self._get(Envelope[Leaderboard], problem_id, f"leaderboard/{problem_id}")
 
-    async def users(self, problem_id: int, containing: str) -> list[User]:
+    async def users(self, problem_id: int, containing: str) -> list[SiteUser]:
+        """The first of a problem's people whose names contain a text."""
         query = {"limit": str(MOST_USERS)} | ({"q": containing} if containing else {})
-        return (await self._get(Envelope[Users], problem_id, f"leaderboard/{problem_id}/users", **query)).users
+        return (await self._get(Envelope[SiteUsers], problem_id, f"leaderboard/{problem_id}/users", **query)).users
 
-    async def histories(self, problem_id: int, user_ids: Sequence[str]) -> list[Point]:
+    async def histories(self, problem_id: int, user_ids: Sequence[str]) -> list[SiteResult]:
+        """Every result of these people on a problem."""
         return await self._points(problem_id, "user_trend", user_id=",".join(user_ids))
 
-    async def records(self, problem_id: int) -> list[Point]:
+    async def records(self, problem_id: int) -> list[SiteResult]:
+        """The results that were a problem's fastest in their time."""
         return await self._points(problem_id, "fastest_trend")
 
-    async def _points(self, problem_id: int, route: str, **query: str) -> list[Point]:
+    async def _points(self, problem_id: int, route: str, **query: str) -> list[SiteResult]:
         trend = await self._get(Envelope[Trend], problem_id, f"leaderboard/{problem_id}/{route}", **query)
         return [point for on_gpu in trend.time_series.values() for series in on_gpu.values() for point in series]
 

@@ -14,10 +14,10 @@ from typing import NamedTuple, TypeAlias
 from bot.core.model import UNIDENTIFIED, short_key
 from bot.core.rule import SHORTEST_MEASUREMENT
 from bot.sources.site.client import MOST_IDS, SiteClient, SiteFailure
-from bot.sources.site.replies import Point, Row
+from bot.sources.site.replies import RankingRow, SiteResult
 from bot.sources.site.searches import NameSearch
 
-Rankings: TypeAlias = Mapping[str, Sequence[Row]]
+Rankings: TypeAlias = Mapping[str, Sequence[RankingRow]]
 
 _POINTS_PER_REQUEST = 10_000  # about 2 MB
 
@@ -33,7 +33,7 @@ _OUTDATED = RowSummary("outdated")  # equals no ranking's, so the history is rea
 
 
 @dataclass(frozen=True)
-class Known:
+class EarlierReadings:
     """What earlier readings found out."""
 
     authors: Mapping[int, str]  # user ids, by ranked submission
@@ -43,21 +43,29 @@ class Known:
 
 
 @dataclass(frozen=True)
-class Update:
-    points: Sequence[Point]  # all that the people in `summaries` and the unidentified have
+class HistoryUpdate:
+    """What one reading of a problem gives the store."""
+
+    points: Sequence[SiteResult]  # all that the people in `summaries` and the unidentified have
     names: Mapping[str, str]
     summaries: Mapping[str, RowSummary] = field(default_factory=dict)
 
 
-def ranking_alone(problem_id: int, rankings: Rankings, stand_ins: Mapping[int, str]) -> Update:
-    """Under stand-in ids, which are the same for the same name, so that people can be looked up across boards."""
+def ranking_alone(problem_id: int, rankings: Rankings, stand_ins: Mapping[int, str]) -> HistoryUpdate:
+    """Makes results of a ranking whose histories have not been read.
+
+    Its people get stand-in ids, which are the same for the same name, so that they can be looked up
+    across boards.
+    """
     authors = dict(stand_ins)
     points = []
     for gpu, rows in rankings.items():
         namesakes: Counter[str] = Counter()
         # The site has repeated a person whose bests tie.
-        alike = {(row.user_id or row.user_name or row.submission_id, row.score, row.submission_count): row
-                 for row in sorted(rows, key=lambda row: row.submission_time, reverse=True)}  # fmt: skip
+        alike = {}
+        for row in sorted(rows, key=lambda row: row.submission_time, reverse=True):
+            person = row.user_id or row.user_name or row.submission_id
+            alike[person, row.score, row.submission_count] = row
         for row in sorted(alike.values(), key=lambda row: (row.score, row.submission_id)):
             name = row.user_name or ""
             while row.submission_id not in authors:
@@ -66,23 +74,36 @@ def ranking_alone(problem_id: int, rankings: Rankings, stand_ins: Mapping[int, s
                 if all(authors.get(other.submission_id) != stand_in for other in rows):
                     authors[row.submission_id] = stand_in
             fields = row.model_dump(include={"submission_id", "submission_time", "score", "user_name"})
-            points.append(Point(**fields, user_id=authors[row.submission_id], gpu_type=gpu))
-    return Update(points, {point.user_id: point.user_name or "" for point in points})
+            points.append(SiteResult(**fields, user_id=authors[row.submission_id], gpu_type=gpu))
+    return HistoryUpdate(points, {point.user_id: point.user_name or "" for point in points})
 
 
 class HistoryReader:
-    def __init__(self, client: SiteClient, problem_id: int, rankings: Rankings, known: Known, failures: int) -> None:
+    """Reads, once, the histories that one ranking calls for."""
+
+    def __init__(
+        self, client: SiteClient, problem_id: int, rankings: Rankings, known: EarlierReadings, failures: int
+    ) -> None:
         """After `failures` in a row it asks for less at a time, in case the size was the cause."""
         self._most_points = _POINTS_PER_REQUEST >> failures
-        self._client, self._problem_id, self._rankings, self._known = client, problem_id, rankings, known
-        self._authors, self._names = dict(known.authors), dict(known.names)
+        self._client = client
+        self._problem_id = problem_id
+        self._rankings = rankings
+        self._known = known
+        self._authors = dict(known.authors)
+        self._names = dict(known.names)
         self._given_up = set(known.stand_ins)
-        self._histories: dict[str, list[Point]] = {}
+        self._histories: dict[str, list[SiteResult]] = {}
         self._search = NameSearch(partial(client.users, problem_id), {row.user_name or "" for row in self._rows()})
 
-    async def read(self, *, every_change: bool) -> Update:
-        """Unless `every_change`, attempts that changed nobody's best are not worth a request of their own."""
-        before, now = self._known.summaries, self._summaries()
+    async def read(self, *, every_change: bool) -> HistoryUpdate:
+        """Reads the histories of those whose rows have changed.
+
+        Unless `every_change`, attempts that changed nobody's best are not worth a request of their
+        own.
+        """
+        before = self._known.summaries
+        now = self._summaries()
         changed = {user_id for user_id in {*before, *now} if before.get(user_id) != now.get(user_id)}
         moved = {each for each in changed if before.get(each, RowSummary()).bests != now.get(each, RowSummary()).bests}
         # An impossible score hides its author's real best, which can change with no sign in their row.
@@ -126,7 +147,7 @@ class HistoryReader:
         if doubtful & (self._summaries().keys() | self._candidates(named)):
             raise SiteFailure(f"leaderboard/{self._problem_id}/user_trend", "has no history of people who are ranked")
 
-    async def _look_up(self, rows: Iterable[Row]) -> None:
+    async def _look_up(self, rows: Iterable[RankingRow]) -> None:
         for user in await self._search.find({row.user_name or "" for row in rows if not row.user_id}):
             self._learn(user.user_id, user.username)
 
@@ -160,7 +181,7 @@ class HistoryReader:
     def _learn(self, user_id: str, name: str | None) -> None:
         self._names[user_id] = "" if name in (None, user_id) else str(name)
 
-    def _rows(self) -> list[Row]:
+    def _rows(self) -> list[RankingRow]:
         return [row for rows in self._rankings.values() for row in rows]
 
     def _without(self, submission_ids: Set[int]) -> Rankings:
@@ -169,11 +190,13 @@ class HistoryReader:
             for gpu, rows in self._rankings.items()
         }
 
-    def _unclaimed(self) -> list[Row]:
+    def _unclaimed(self) -> list[RankingRow]:
+        """The rows whose author is still being looked for."""
         settled = self._authors.keys() | self._given_up
         return [row for row in self._rows() if row.submission_id not in settled]
 
-    def _candidates(self, rows: Sequence[Row]) -> set[str]:
+    def _candidates(self, rows: Sequence[RankingRow]) -> set[str]:
+        """The ids of those who may be the authors of these rows."""
         names = {row.user_name or "" for row in rows if not row.user_id}
         namesakes = {user_id for user_id, name in self._names.items() if name in names or user_id in names}
         return namesakes | {row.user_id for row in rows if row.user_id}
@@ -182,7 +205,8 @@ class HistoryReader:
         owned = defaultdict(list)
         for gpu, rows in self._rankings.items():
             for row in rows:
-                if author := self._authors.get(row.submission_id):
+                author = self._authors.get(row.submission_id)
+                if author:
                     owned[author].append((f"{gpu} {row.submission_id} {row.score}", row.submission_count))
         return {
             author: RowSummary("; ".join(sorted(best for best, _ in rows)), sum(count for _, count in rows))
@@ -199,16 +223,17 @@ class HistoryReader:
         points = (point for history in self._histories.values() for point in history)
         return {each.user_id for each in points if each.score < ranked.get((each.user_id, each.gpu_type), inf)}
 
-    def _update(self) -> Update:
+    def _update(self) -> HistoryUpdate:
         rest = ranking_alone(self._problem_id, self._without(self._authors.keys()), self._known.stand_ins)
         names = {user_id: self._names[user_id] for user_id, points in self._histories.items() if points}
         for row in self._rows():
-            if author := self._authors.get(row.submission_id):
+            author = self._authors.get(row.submission_id)
+            if author:
                 names[author] = row.user_name or ""
         # Only once in a row, in case the site's two answers never agree.
         outdated = (each for each in self._ahead_of_ranking() if self._known.summaries.get(each) != _OUTDATED)
         summaries = self._summaries() | dict.fromkeys(outdated, _OUTDATED)
-        return Update(
+        return HistoryUpdate(
             [*rest.points, *(point for points in self._histories.values() for point in points)],
             {**rest.names, **names},
             {user_id: summaries.get(user_id, RowSummary()) for user_id in self._histories},

@@ -19,10 +19,11 @@ class ImportedCode(SourceDatabase):
         self._site = site
 
     async def revisions(self) -> dict[int, str | None]:
-        """By problem. None for generated data."""
+        """The import's revision of each problem. None for generated data."""
         return {row["id"]: row["revision"] for row in await self.ask("imported_problems")}
 
     async def ask(self, name: str, *args: object) -> list[Record]:
+        """Runs a query of `sql/sources/site/` on the import's database."""
         async with self._for_mirror.transaction(self._begin, SECONDS, patient=True) as connection:
             return await connection.fetch(query(name), *args)
 
@@ -30,7 +31,8 @@ class ImportedCode(SourceDatabase):
         code_ids, withheld = await super()._narrowed(code_ids)
         async with self._site.transaction(BEGIN, COMMAND_SECONDS) as connection:
             ((joined, finished),) = await connection.fetch(query("joined_code"), code_ids)
-        on_site, unfinished = set(joined), (await self.revisions()).keys() - finished
+        on_site = set(joined)
+        unfinished = (await self.revisions()).keys() - finished
         return [code_id for code_id in code_ids if code_id in on_site], [*withheld, *unfinished]
 
 

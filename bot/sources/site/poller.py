@@ -11,8 +11,8 @@ from bot.db.pool import Connection
 from bot.runtime.logs import Outage
 from bot.sources.site.client import SiteClient, SiteFailure
 from bot.sources.site.histories import HistoryReader, ranking_alone
-from bot.sources.site.schedule import Pace, Progress
-from bot.sources.site.store import SCHEMA, SECONDS, Status, Store
+from bot.sources.site.schedule import CopyProgress, Pace
+from bot.sources.site.store import SCHEMA, SECONDS, SiteStatus, SiteStore
 
 log = logging.getLogger(__name__)
 
@@ -23,21 +23,21 @@ _READER = LeaderLock(
 
 
 class _NoLongerPublic(Exception):
-    pass
+    """A problem left the public list while it was being read."""
 
 
 async def poll(connection: Connection, url: str, pace: Pace) -> None:
     """Waits for the lock, and reads the site for as long as the connection holds it."""
     await _READER.take(connection, min(pace.pause.total_seconds(), _LONGEST_SLEEP))
     log.info("This process reads the site.")
-    async with aclosing(_Poller(Store(connection), url, pace)) as poller:
+    async with aclosing(_Poller(SiteStore(connection), url, pace)) as poller:
         await poller.run()
 
 
 async def probe(connection: Connection, url: str, pace: Pace) -> None:
     """Reads the list of problems, unless another process is reading the site. Raises SiteFailure."""
     is_leader = await _READER.try_to_take(connection)
-    store = Store(connection)
+    store = SiteStore(connection)
     status = await store.status()
     if is_leader and (status.not_before - status.now).total_seconds() <= _LONGEST_SLEEP:
         async with aclosing(_Poller(store, url, pace)) as poller:
@@ -48,8 +48,9 @@ async def probe(connection: Connection, url: str, pace: Pace) -> None:
 
 
 class _Poller:
-    def __init__(self, store: Store, url: str, pace: Pace) -> None:
-        self._store, self._pace = store, pace
+    def __init__(self, store: SiteStore, url: str, pace: Pace) -> None:
+        self._store = store
+        self._pace = pace
         self._client = SiteClient(url, self._turn, pace.timeout)
         self._outage = Outage(log, "The site's %s Trying again, with back-off.")
 
@@ -80,8 +81,9 @@ class _Poller:
         if not due:
             await asyncio.sleep(min(self._pace.pause.total_seconds(), _LONGEST_SLEEP))
 
-    async def _advance(self, progress: Progress) -> None:
-        problem, store = progress.problem, self._store
+    async def _advance(self, progress: CopyProgress) -> None:
+        problem = progress.problem
+        store = self._store
         if not progress.has_pending_ranking:
             await store.save_ranking(problem.id, await self._client.leaderboard(problem.id))
         rankings = await store.pending(problem.id)
@@ -89,13 +91,15 @@ class _Poller:
             # Its histories wait until the other problems have a ranking too.
             await store.publish(problem.id, rankings, ranking_alone(problem.id, rankings, {}), is_whole=False)
             return
-        last_read, now = progress.histories_at, (await store.status()).now
+        last_read = progress.histories_at
+        now = (await store.status()).now
         known = await store.known(problem, rankings)
         reader = HistoryReader(self._client, problem.id, rankings, known, progress.failures)
-        update = await reader.read(every_change=last_read is None or now >= last_read + self._pace.slower_attempts)
+        every_change = last_read is None or now >= last_read + self._pace.slower_attempts
+        update = await reader.read(every_change=every_change)
         await store.publish(problem.id, rankings, update, is_whole=True)
 
-    async def _wait_with_a_fresh_list(self) -> Status:
+    async def _wait_with_a_fresh_list(self) -> SiteStatus:
         """Only the list says what is public, so nothing else is asked for on the strength of an old one."""
         status = await self._wait()
         if status.listed_at and status.now < status.listed_at + self._pace.listing:
@@ -103,7 +107,7 @@ class _Poller:
         await self.read_list()
         return await self._wait()
 
-    async def _wait(self) -> Status:
+    async def _wait(self) -> SiteStatus:
         while (status := await self._store.status()).now < status.not_before:  # noqa: ASYNC110
             await asyncio.sleep(min((status.not_before - status.now).total_seconds(), _LONGEST_SLEEP))
         return status

@@ -18,11 +18,15 @@ class _Reply(BaseModel):
 
 
 class Envelope(_Reply, Generic[T]):
+    """What every answer is wrapped in."""
+
     code: Literal[0]
     data: T
 
 
-class Summary(_Reply):
+class ProblemSummary(_Reply):
+    """A problem, as the list of problems gives it."""
+
     id: Id
     name: Text
     deadline: AwareDatetime
@@ -30,19 +34,19 @@ class Summary(_Reply):
     gpu_types: tuple[Text, ...] | None
 
 
-class Summaries(_Reply):
-    leaderboards: list[Summary]
+class ProblemSummaries(_Reply):
+    leaderboards: list[ProblemSummary]
 
     @field_validator("leaderboards")
     @classmethod
-    def _is_believable(cls, problems: list[Summary]) -> list[Summary]:
+    def _is_believable(cls, problems: list[ProblemSummary]) -> list[ProblemSummary]:
         """Or one slip of the site's would drop every problem."""
         if not any(each.visibility in ("public", "closed") for each in problems):
             raise ValueError("no problem is either public or closed")
         return problems
 
 
-class Row(_Reply):
+class RankingRow(_Reply):
     """A person's best on one GPU. Its `rank` is left out, since the site's breaks ties."""
 
     submission_id: Id
@@ -55,12 +59,14 @@ class Row(_Reply):
 
 
 class Leaderboard(_Reply):
+    """A problem's details, and its ranking on each GPU."""
+
     description: Text | None
     reference: Text | None
     starter: JsonValue = None
     lang: Text | None
     benchmarks: list[dict[str, JsonValue]] | None
-    rankings: dict[Text, list[Row]]
+    rankings: dict[Text, list[RankingRow]]
 
     @field_validator("benchmarks")
     @classmethod
@@ -68,7 +74,7 @@ class Leaderboard(_Reply):
         return [{key: value for key, value in shape.items() if "seed" not in key.lower()} for shape in shapes or ()]
 
 
-class Point(_Reply):
+class SiteResult(_Reply):
     """One run that counts."""
 
     submission_id: Id
@@ -80,13 +86,17 @@ class Point(_Reply):
 
 
 class Trend(_Reply):
-    time_series: dict[str, dict[str, list[Point]]]
+    """Results by GPU and then by person."""
+
+    time_series: dict[str, dict[str, list[SiteResult]]]
 
 
-class User(_Reply):
+class SiteUser(_Reply):
+    """Someone found by a search of names."""
+
     user_id: Text
     username: Text | None  # likewise
 
 
-class Users(_Reply):
-    users: list[User]
+class SiteUsers(_Reply):
+    users: list[SiteUser]

@@ -15,7 +15,7 @@ _JUST_FINISHED = timedelta(days=7)
 
 
 @dataclass(frozen=True)
-class Progress:
+class CopyProgress:
     """How far the copy of one problem has got."""
 
     problem: Problem
@@ -29,9 +29,12 @@ class Progress:
 
 @dataclass(frozen=True)
 class Pace:
+    """Every wait, from the `seconds` between two readings of a running competition."""
+
     seconds: float
 
     def polls(self, count: float) -> timedelta:
+        """The time that this many of those readings span."""
         return timedelta(seconds=self.seconds * count)
 
     @property
@@ -41,11 +44,12 @@ class Pace:
 
     @property
     def timeout(self) -> float:
-        """The site's own workers give up after 30 s."""
+        """Seconds to wait for an answer. The site's own workers give up after 30."""
         return min(max(self.seconds, 5), 30)
 
     @property
     def listing(self) -> timedelta:
+        """Between two readings of the list of problems."""
         return self.polls(2)
 
     @property
@@ -55,18 +59,21 @@ class Pace:
 
     @property
     def settling(self) -> timedelta:
-        """The site does not show the jobs that are still running at a deadline."""
+        """How long after a deadline results may still arrive, since the site shows no running job."""
         return min(self.polls(60), LONGEST_RUN)
 
     def back_off(self, failures: int) -> timedelta:
+        """The wait after this many failures in a row."""
         return self.polls(min(2.0 ** min(failures - 3, 10), 15) * random.uniform(1, 1.5))
 
     def period(self, problem: Problem, now: datetime) -> timedelta:
+        """Between two readings of a problem's ranking."""
         if is_contested(problem, now):
             return self.polls(1)
         return self.polls(60 if problem.is_running(now - _JUST_FINISHED) else 1440)
 
-    def is_due(self, progress: Progress, now: datetime) -> bool:
+    def is_due(self, progress: CopyProgress, now: datetime) -> bool:
+        """Whether a problem should be read now."""
         if progress.retry_at and now < progress.retry_at:
             return False
         if progress.as_of is None or progress.problem.is_loading or progress.has_pending_ranking:
@@ -74,13 +81,16 @@ class Pace:
         return now >= progress.as_of + self.period(progress.problem, now)
 
     def is_overdue(self, as_of: datetime, period: timedelta, now: datetime) -> bool:
+        """Whether something that is read every `period` is later than a busy queue explains."""
         return now > as_of + period + self.polls(3) + timedelta(seconds=self.timeout)
 
-    def is_behind(self, progress: Progress, now: datetime) -> bool:
-        as_of, period = progress.as_of or now, self.period(progress.problem, now)
+    def is_behind(self, progress: CopyProgress, now: datetime) -> bool:
+        """Whether replies about a problem must say that its copy is old."""
+        as_of = progress.as_of or now
+        period = self.period(progress.problem, now)
         return progress.failures > 0 or self.is_overdue(as_of, period, now)
 
-    def next_round(self, everything: Iterable[Progress], now: datetime) -> list[Progress]:
+    def next_round(self, everything: Iterable[CopyProgress], now: datetime) -> list[CopyProgress]:
         """The running competitions that are due, and then one other job, so that neither kind can starve the other."""
         due = sorted((each for each in everything if self.is_due(each, now)), key=lambda each: _urgency(each, now))
         polls = [each for each in due if not each.problem.is_loading and is_contested(each.problem, now)]
@@ -94,8 +104,10 @@ def is_contested(problem: Problem, now: datetime) -> bool:
     return problem.is_running(now) or problem.is_settling
 
 
-def _urgency(progress: Progress, now: datetime) -> tuple[object, ...]:
-    problem, asked_at = progress.problem, progress.asked_at
+def _urgency(progress: CopyProgress, now: datetime) -> tuple[object, ...]:
+    """A sort key, by which what somebody is waiting for comes first."""
+    problem = progress.problem
+    asked_at = progress.asked_at
     is_wanted = asked_at is not None and (problem.is_loading or asked_at > (progress.as_of or asked_at))
     return (
         not is_wanted,

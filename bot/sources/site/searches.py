@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Iterator, Set
 
 from bot.sources.site.client import MOST_USERS
-from bot.sources.site.replies import User
+from bot.sources.site.replies import SiteUser
 
 _WILDCARDS = re.compile(r"[%_\\]")
 
 
 class NameSearch:
-    def __init__(self, ask: Callable[[str], Awaitable[list[User]]], ranked_names: Collection[str]) -> None:
+    """Searches one problem's people, and remembers which searches it has made."""
+
+    def __init__(self, ask: Callable[[str], Awaitable[list[SiteUser]]], ranked_names: Collection[str]) -> None:
         self._ask = ask
         self._ranked_names = ranked_names
         self._tried: set[str] = set()
@@ -19,8 +21,8 @@ class NameSearch:
         # How many ranked people fit in an answer, which also has those who are not.
         self._room = MOST_USERS
 
-    async def find(self, names: Set[str]) -> list[User]:
-        """Perhaps with others. An empty name stands for people who have none."""
+    async def find(self, names: Set[str]) -> list[SiteUser]:
+        """The people with these names, perhaps with others. An empty name stands for those who have none."""
         found = []
         while (text := self._next(names - self._settled)) is not None:
             users = await self._ask(text)

@@ -19,22 +19,26 @@ from bot.sources.results_source import Lag, ResultsSource
 from bot.sources.site.client import SiteFailure
 from bot.sources.site.imported import ImportedCode, join
 from bot.sources.site.poller import poll, probe
-from bot.sources.site.schedule import Pace, Progress, is_contested
-from bot.sources.site.store import BEGIN, SCHEMA, SECONDS, Status, Store
+from bot.sources.site.schedule import CopyProgress, Pace, is_contested
+from bot.sources.site.store import BEGIN, SCHEMA, SECONDS, SiteStatus, SiteStore
 
 log = logging.getLogger(__name__)
 
 
 class SiteSource(ResultsSource):
+    """Results copied from the site into the bot's own database, with code from any import."""
+
     def __init__(self, settings: Settings, site_url: str, own: OwnDatabases, store_url: str) -> None:
         super().__init__(settings, store_url)
-        self._site_url, self._own, self._pace = site_url, own, Pace(settings.site_seconds)
+        self._site_url = site_url
+        self._own = own
+        self._pace = Pace(settings.site_seconds)
         self._pool = Pool(store_url, SETTING, size=3, longest_wait=SECONDS)
         self._imported: ImportedCode | None = None
         self._prepared = asyncio.Event()
         self._asked: set[int] = set()
-        self._status: Status | None = None
-        self._progress: dict[int, Progress] = {}
+        self._status: SiteStatus | None = None
+        self._progress: dict[int, CopyProgress] = {}
 
     @classmethod
     async def of(cls, settings: Settings, site_url: str, own: OwnDatabases) -> "SiteSource":
@@ -45,7 +49,7 @@ class SiteSource(ResultsSource):
 
     async def check(self, source: SourceDatabase) -> None:
         async with self._pool.transaction(BEGIN, SECONDS) as connection:
-            await Store(connection).prepare(self._site_url)
+            await SiteStore(connection).prepare(self._site_url)
         await self._join()
         self._prepared.set()
 
@@ -55,15 +59,17 @@ class SiteSource(ResultsSource):
         asked, self._asked = self._asked, set()
         try:
             async with self._pool.transaction(BEGIN, SECONDS) as connection:
-                store = Store(connection)
+                store = SiteStore(connection)
                 if asked:
                     await store.note_asked(sorted(asked))
-                status, progress = await store.status(), await store.progress()
+                status = await store.status()
+                progress = await store.progress()
         except Unavailable:
             await self._own.locate(SITE)  # starts the private server again, if it has died
             raise
         yield
-        self._status, self._progress = status, {each.problem.id: each for each in progress}
+        self._status = status
+        self._progress = {each.problem.id: each for each in progress}
 
     def code_source(self, source: SourceDatabase) -> SourceDatabase:
         return self._imported or source
@@ -90,7 +96,8 @@ class SiteSource(ResultsSource):
         self._asked |= problem_ids
 
     def lag(self, problem_ids: Set[int]) -> Lag | None:
-        status, pace = self._status, self._pace
+        status = self._status
+        pace = self._pace
         if status is None or status.listed_at is None:
             return Lag(None, is_failing=bool(status and status.failures))
         ranked = [each for each in self._progress.values() if each.as_of]
@@ -127,10 +134,10 @@ async def check_site(settings: Settings, site_url: str) -> int:
         connect(await own.locate(SITE), SETTING) as connection,
     ):
         await connection.execute(BEGIN)
-        await Store(connection).prepare(site_url)
+        await SiteStore(connection).prepare(site_url)
         await connection.execute("COMMIT")
         try:
             await probe(connection, site_url, Pace(settings.site_seconds))
         except SiteFailure as failure:
             raise SetupError(f"The site's {failure} Check KERNELRANK_SITE_URL, or try again later.") from None
-        return len(await Store(connection).progress())
+        return len(await SiteStore(connection).progress())

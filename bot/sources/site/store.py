@@ -13,18 +13,20 @@ from bot.core.model import UNIDENTIFIED, Origin, Problem
 from bot.db.pool import Connection
 from bot.db.state import check_state
 from bot.db.versions import StoredSchema
-from bot.sources.site.histories import Known, Rankings, RowSummary, Update
-from bot.sources.site.replies import Leaderboard, Row, Summary
-from bot.sources.site.schedule import Progress
+from bot.sources.site.histories import EarlierReadings, HistoryUpdate, Rankings, RowSummary
+from bot.sources.site.replies import Leaderboard, ProblemSummary, RankingRow
+from bot.sources.site.schedule import CopyProgress
 
 SCHEMA = "kernelrank_site"
 BEGIN = f"BEGIN; SET LOCAL search_path = {SCHEMA};"
 SECONDS = 60  # for a statement
 
-_RANKINGS, _SUMMARIES = TypeAdapter(dict[str, list[Row]]), TypeAdapter(list[Summary])
+_RANKINGS = TypeAdapter(dict[str, list[RankingRow]])
+_SUMMARIES = TypeAdapter(list[ProblemSummary])
 
 
 def query(name: str) -> str:
+    """A named query of `sql/sources/site/`."""
     return sql.query(f"sources/site/{name}")
 
 
@@ -32,75 +34,88 @@ _FORMAT = StoredSchema("The copy of the site", f"{SCHEMA}.site", [query("create"
 
 
 @dataclass(frozen=True)
-class Status:
-    listed_at: datetime | None
-    not_before: datetime
-    failures: int
-    now: datetime
+class SiteStatus:
+    """How the reading of the site as a whole is going."""
+
+    listed_at: datetime | None  # when the list of problems was last read
+    not_before: datetime  # of the next request
+    failures: int  # in a row
+    now: datetime  # by the store's clock
 
 
-class Store:
-    """On a connection whose search path is the schema."""
+class SiteStore:
+    """Reads and writes the copy, on a connection whose search path is the schema."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
     async def prepare(self, site_url: str) -> None:
-        """Call it in a transaction."""
+        """Makes or upgrades the schema. Call it in a transaction."""
         await check_state(self._connection)  # refuses KernelBot's own database
         await self._connection.execute(query("take_turn"))
         await _FORMAT.upgrade(self._connection)
         await self._connection.execute(query("views"))
         await self._change("note_url", site_url)
 
-    async def status(self) -> Status:
+    async def status(self) -> SiteStatus:
         (row,) = await self._fetch("status")
-        return Status(*row)
+        return SiteStatus(*row)
 
-    async def progress(self) -> list[Progress]:
+    async def progress(self) -> list[CopyProgress]:
+        """How far the copy of each public problem has got."""
         return [
-            Progress(Problem(id_, name, deadline, origin=Origin.SITE, is_loading=loading, is_settling=settling), *rest)
+            CopyProgress(
+                Problem(id_, name, deadline, origin=Origin.SITE, is_loading=loading, is_settling=settling), *rest
+            )
             for id_, name, deadline, loading, settling, *rest in await self._fetch("progress")
         ]
 
     async def hold_off(self, wait: timedelta, failures: int | None = None) -> None:
+        """Forbids any process a request for this long."""
         await self._change("hold_off", wait, failures)
 
     async def note_asked(self, problem_ids: Sequence[int]) -> None:
+        """Notes that someone wants these problems, which moves them up the queue."""
         await self._change("note_asked", problem_ids)
 
     async def note_failure(self, problem_id: int, wait: timedelta) -> None:
+        """Leaves one problem alone for this long."""
         await self._change("note_failure", problem_id, wait)
 
-    async def save_list(self, public: list[Summary], settling: timedelta) -> None:
+    async def save_list(self, public: list[ProblemSummary], settling: timedelta) -> None:
+        """Keeps these problems, and forgets all others."""
         async with self._connection.transaction():
             await self._change("take_turn")
             await self._change("save_list", _SUMMARIES.dump_json(public).decode(), settling)
             await self._change("forget_people")
 
     async def save_ranking(self, problem_id: int, board: Leaderboard) -> None:
+        """Saves a problem's details, and its ranking as pending until `publish`."""
         starter = board.starter.replace("\0", "") if isinstance(board.starter, str) else None
         details = (board.description or "", board.lang, board.reference, starter, json.dumps(board.benchmarks))
         await self._change("save_ranking", problem_id, _RANKINGS.dump_json(board.rankings).decode(), *details)
 
     async def pending(self, problem_id: int) -> Rankings:
+        """The ranking that was saved and awaits its histories."""
         ((text,),) = await self._fetch("pending", problem_id)
         return _RANKINGS.validate_json(text)
 
-    async def known(self, problem: Problem, rankings: Rankings) -> Known:
+    async def known(self, problem: Problem, rankings: Rankings) -> EarlierReadings:
+        """What earlier readings found out about the people in these rankings."""
         ranked = [row.submission_id for rows in rankings.values() for row in rows]
         authors: dict[int, str] = {row[0]: row[1] for row in await self._fetch("authors", problem.id, ranked)}
         stand_ins = {id_: author for id_, author in authors.items() if author.startswith(UNIDENTIFIED)}
-        return Known(
+        return EarlierReadings(
             {id_: author for id_, author in authors.items() if id_ not in stand_ins},
             {} if problem.is_loading else stand_ins,
             {row[0]: RowSummary(row[1], row[2]) for row in await self._fetch("row_summaries", problem.id)},
             {row[0]: row[1] for row in await self._fetch("names", UNIDENTIFIED)},
         )
 
-    async def publish(self, problem_id: int, rankings: Rankings, update: Update, *, is_whole: bool) -> None:
-        """In one transaction, so that nobody sees a ranking and a history that disagree."""
-        points, rows = update.points, [row for rows in rankings.values() for row in rows]
+    async def publish(self, problem_id: int, rankings: Rankings, update: HistoryUpdate, *, is_whole: bool) -> None:
+        """Makes a reading visible, at once, so that nobody sees a ranking and a history that disagree."""
+        points = update.points
+        rows = [row for rows in rankings.values() for row in rows]
         ids = [point.submission_id for point in points]
         entries = (ids, [point.user_id for point in points], [point.submission_time for point in points])
         results = (ids, [point.gpu_type for point in points], [point.score for point in points])

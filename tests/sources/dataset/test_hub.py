@@ -29,6 +29,13 @@ async def hub(tmp_path):
         if request.method == "GET" and path.with_suffix(".stall").exists():
             path.with_suffix(".stalled").touch()
             await asyncio.sleep(600)
+        if "Range" in request.headers and path.with_suffix(".busy").exists():
+            path.with_suffix(".busy").unlink()
+            return web.Response(status=429)
+        if "Range" in request.headers and path.with_suffix(".forbidden").exists():
+            return web.Response(status=403)
+        if "Range" in request.headers and path.with_suffix(".whole").exists():
+            return web.Response(body=path.read_bytes())
         etag = hashlib.sha256(path.read_bytes()).hexdigest()
         body, headers = path.read_bytes()[request.http_range], {"ETag": f'"{etag}"', "X-Repo-Commit": "a" * 40}
         if request.method == "GET":
@@ -36,7 +43,11 @@ async def hub(tmp_path):
                 sent.write(body)
         return web.Response(body=body, headers=headers, status=206 if "Range" in request.headers else 200)
 
+    async def repository(_request):
+        return web.json_response({"id": "GPUMODE/kernelbot-data", "sha": "a" * 40})
+
     app = web.Application()
+    app.add_routes([web.get("/api/datasets/GPUMODE/kernelbot-data/revision/{revision}", repository)])
     app.add_routes([web.get("/datasets/GPUMODE/kernelbot-data/resolve/{revision}/{name}", resolve)])
     runner = web.AppRunner(app, shutdown_timeout=0.1)
     await runner.setup()
@@ -79,13 +90,30 @@ async def test_without_code_little_is_fetched_and_a_full_import_adds_it(hub, wor
     write(folder / "leaderboards.parquet", [{"id": 595, "name": "nvfp4_gemv", "deadline": PAST}])
     entries = [flat(number, code=random.Random(number).randbytes(200_000).hex()) for number in range(20)]
     size = write(folder / "trimul_submissions.parquet", entries).stat().st_size
+    (folder / "trimul_submissions.busy").touch()
 
     outcome = await cli(tmp_path, "import", "trimul", "--no-code", "--into", world.url, **settings)
     assert "loaded runs: 20" in outcome.out, outcome.err
     assert (folder / "sent").stat().st_size < size / 10
+    assert not (folder / "trimul_submissions.busy").exists()
 
     outcome = await cli(tmp_path, "import", "trimul", "--into", world.url, **settings)
     assert "flat layout\n  loaded code files: 20\n" in outcome.out
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("whole", "does not send part of a file"), ("forbidden", "403")])
+async def test_a_range_that_fails_is_not_taken_for_a_damaged_file(hub, world, tmp_path, fault, cause):
+    folder, settings = hub
+    write(folder / "leaderboards.parquet", [{"id": 595, "name": "nvfp4_gemv", "deadline": PAST}])
+    write(folder / "trimul_submissions.parquet", [flat(1, code=random.Random(1).randbytes(200_000).hex())])
+    (folder / f"trimul_submissions.{fault}").touch()
+
+    outcome = await cli(tmp_path, "import", "trimul", "--no-code", "--into", world.url, **settings)
+
+    complaint = outcome.err.splitlines()[-1]
+    assert outcome.status == 1
+    assert "trimul_submissions.parquet was not imported. Cannot download from" in complaint
+    assert cause in complaint
 
 
 async def test_ctrl_c_ends_a_download(hub, world, tmp_path):

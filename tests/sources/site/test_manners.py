@@ -11,7 +11,7 @@ import pytest
 from aiohttp import web
 
 from bot.sources.site import client, histories
-from bot.sources.site.replies import Envelope, Leaderboard, Summaries, Trend, Users
+from bot.sources.site.replies import Envelope, Leaderboard, ProblemSummaries, SiteUsers, Trend
 from tests.helpers import REAL_DATA, cli, load_real_sample, names, needs_real_data, until
 from tests.loopback_site import failure, success
 from tests.postgres import free_port
@@ -201,10 +201,10 @@ def outline(value, path=""):
 @pytest.mark.parametrize(
     ("name", "route", "shape"),
     [
-        ("summaries", "leaderboard-summaries", Summaries),
+        ("summaries", "leaderboard-summaries", ProblemSummaries),
         ("leaderboard-340", "leaderboard/340", Leaderboard),
-        ("users-340", "leaderboard/340/users", Users),
-        ("users-unknown-problem", "leaderboard/999999/users", Users),
+        ("users-340", "leaderboard/340/users", SiteUsers),
+        ("users-unknown-problem", "leaderboard/999999/users", SiteUsers),
         ("user_trend-339", "leaderboard/339/user_trend?user_id=234567890123456", Trend),
         ("user_trend-339-unknown-user", "leaderboard/339/user_trend?user_id=1", Trend),
         ("fastest_trend-340", "leaderboard/340/fastest_trend", Trend),
