@@ -63,6 +63,7 @@ RENAMED = {
     "bot.dataset.demo_story:Entry": "bot.sources.demo.story:DemoSubmission",
     "bot.dataset.importer:Tally": "bot.sources.dataset.importer:ImportTally",
     "bot.dataset.layouts:Entry": "bot.sources.dataset.layouts:ImportedRow",
+    "bot.dataset.layouts:ListedProblem": "bot.sources.dataset.layouts:ImportedProblem",
     "bot.db.source:Source": "bot.sources.kernelbot.database:SourceDatabase",
     "cogs.visit:Visit": "cogs.support.visit:DiscordVisit",
 }

@@ -160,7 +160,7 @@ async def _copy_rows(connection: Connection, file: DatasetFile, file_id: int, sh
 
     is_list = file.layout is Layout.PROBLEMS
     table = "problem" if is_list else "entry"
-    columns = layouts.ListedProblem._fields if is_list else layouts.ImportedRow._fields
+    columns = layouts.ImportedProblem._fields if is_list else layouts.ImportedRow._fields
     with _progress(file, "rows") as progress:
         await connection.copy_records_to_table(
             table, records=records(progress), columns=["file_id", *columns], schema_name="kernelrank_import"

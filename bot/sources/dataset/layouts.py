@@ -43,7 +43,7 @@ class ImportedRow(NamedTuple):
     result: str | None = None
 
 
-class ListedProblem(NamedTuple):
+class ImportedProblem(NamedTuple):
     """A problem, as the dataset's list of leaderboards gives it."""
 
     id: int
@@ -96,12 +96,12 @@ def from_per_run(row: DatasetRow, export: str) -> ImportedRow:
     )
 
 
-def from_leaderboards(row: DatasetRow) -> ListedProblem:
+def from_leaderboards(row: DatasetRow) -> ImportedProblem:
     """Reads a row of the list of leaderboards."""
     problem_id = _optional(row, "id", cells.number)
     if problem_id is None:
         raise Unusable("no id")
-    return ListedProblem(
+    return ImportedProblem(
         problem_id,
         cells.text(row["name"]),
         _optional(row, "deadline", cells.moment),
