@@ -18,7 +18,7 @@ from bot.runtime.loop import running
 from bot.services.admission import Admission
 from bot.services.charts import Charts
 from bot.services.feed import ResultsFeed
-from bot.services.index.entry import Entry
+from bot.services.index.files import IndexedFile
 from bot.services.index.index import Index
 from bot.services.index.store import INDEX
 from bot.services.limits import Cooldown
@@ -54,7 +54,7 @@ class Services:
         self.exports = Cooldown("exports", uses=3, seconds=60)
         self.export_slots = asyncio.Semaphore(2)
 
-    async def _in_background(self, job: Callable[[], list[Entry]]) -> list[Entry] | None:
+    async def _in_background(self, job: Callable[[], list[IndexedFile]]) -> list[IndexedFile] | None:
         try:
             return await self.worker.call(job)
         except WorkerFailed as error:

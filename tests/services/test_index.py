@@ -1,6 +1,7 @@
 """Building the index: its order, what it survives, and what it forgets."""
 
 import asyncio
+import sys
 from contextlib import asynccontextmanager
 
 import pytest
@@ -13,8 +14,8 @@ from bot.kernels import analyse, source_lines
 from bot.runtime.loop import running
 from bot.services.feed import ResultsFeed
 from bot.services.findings import HitOrder
-from bot.services.index import builder, entry, index, scope
-from bot.services.index.entry import chunks
+from bot.services.index import builder, files, index, problems
+from bot.services.index.files import chunks
 from bot.services.index.store import delete_index
 from bot.sources.results_source import ResultsSource
 from tests.conftest import new_world
@@ -128,8 +129,8 @@ async def test_a_deleted_index_is_built_again(climbs, world, state):
 async def test_a_new_analyser_reads_everything_again(climbs, world, state, monkeypatch):
     jobs = Jobs()
     for version in (-1, -1, -2):
-        monkeypatch.setattr(entry, "VERSION", version)
-        monkeypatch.setattr(scope, "VERSION", version)
+        monkeypatch.setattr(files, "VERSION", version)
+        monkeypatch.setattr(problems, "VERSION", version)
         async with indexing(world, state, jobs) as search:
             assert (await search("cuda")).count == 2
     assert len(jobs.seen) == 12
@@ -137,9 +138,9 @@ async def test_a_new_analyser_reads_everything_again(climbs, world, state, monke
 
 async def test_what_version_5_misread_on_an_early_python_is_put_right(climbs, world, state, monkeypatch):
     with monkeypatch.context() as old:
-        old.setattr(entry, "VERSION", 5)
-        old.setattr(scope, "VERSION", 5)
-        old.setattr(entry, "analyse", lambda _: analyse(b"import torch\ndef custom_kernel(x): return torch.mm(x, x)"))
+        old.setattr(files, "VERSION", 5)
+        old.setattr(problems, "VERSION", 5)
+        old.setattr(files, "analyse", lambda _: analyse(b"import torch\ndef custom_kernel(x): return torch.mm(x, x)"))
         async with indexing(world, state, Jobs()) as search:
             assert [(await search(tag)).count for tag in ("cuda", "library-only")] == [0, 2]
     async with indexing(world, state, Jobs()) as search:
@@ -244,10 +245,14 @@ async def test_a_reply_says_when_the_index_is_not_complete(climbs, server, state
 
 
 async def test_the_first_search_of_a_fresh_demo_is_answered(tmp_path):
-    outcome = await cli(tmp_path, "ask", "/search triton problem:595")
+    # The command line as installed, but with the patience for a busy machine.
+    patient = (
+        "import sys, bot.cli, bot.services.index.index as index; index.WAIT_SECONDS = 100; sys.exit(bot.cli.main())"
+    )
+    outcome = await cli(tmp_path, "-c", patient, "ask", "/search triton problem:595", program=sys.executable)
     assert outcome.status == 0, outcome
-    # On a busy machine, the wait for the index can run out.
-    assert "Triton `" in outcome.out or "The index is not complete" in outcome.out
+    assert "Triton `" in outcome.out
+    assert "not complete" not in outcome.out
 
 
 @given(st.lists(st.text("ab \t\0é", max_size=12) | st.text("xy", min_size=400, max_size=800), max_size=60), st.data())

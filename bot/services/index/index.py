@@ -17,12 +17,13 @@ from bot.kernels import clip_around
 from bot.render.reply import Page
 from bot.services.feed import ResultsFeed
 from bot.services.findings import HITS_PER_PAGE, CodeQuery, Completeness, Entrant, Hit, HitOrder, SearchHits, TagTally
-from bot.services.index.builder import Builder, RunJob
-from bot.services.index.scope import BEST, Scope, Scopes
-from bot.services.index.store import SETTING, Excerpt, Reader
+from bot.services.index.builder import IndexBuilder, RunJob
+from bot.services.index.problems import BEST, IndexedProblem, ProblemsToIndex
+from bot.services.index.store import SETTING, Excerpt, IndexReader
 
 # An answer waits this long for final bests, or for an index that is nearly complete.
-WAIT_SECONDS, _NEARLY = 10.0, 2000
+WAIT_SECONDS = 10.0
+_NEARLY = 2000  # files missing
 _SECONDS_BETWEEN_LOOKS = 0.25
 _MATCH_COLUMNS = 60
 _NO_ANSWER = (
@@ -32,15 +33,20 @@ _NO_ANSWER = (
 
 
 class Index:
+    """Searches and tallies open code. Features reach it only through `visit.code`."""
+
     def __init__(
         self, settings: Settings, feed: ResultsFeed, locate: Callable[[], Awaitable[str]], run_job: RunJob
     ) -> None:
-        self._feed, self._reader, self._is_on = feed, Reader(locate), settings.index_code
-        self.scopes = Scopes(feed)
-        self.builder = Builder(feed, self.scopes, locate, run_job, settings.poll_seconds)
+        self._feed = feed
+        self._reader = IndexReader(locate)
+        self._is_on = settings.index_code
+        self._problems = ProblemsToIndex(feed)
+        self.builder = IndexBuilder(feed, self._problems, locate, run_job, settings.poll_seconds)
         self._waiters: asyncio.Queue[asyncio.Future[None]] = asyncio.Queue()
 
     async def run(self) -> None:
+        """Builds the index until cancelled, unless the host has turned it off."""
         if self._is_on:
             try:
                 async with asyncio.TaskGroup() as tasks:
@@ -53,13 +59,13 @@ class Index:
         self, snapshot: Snapshot, boards: Sequence[Board], query: CodeQuery, within: float, sort: HitOrder, page: int
     ) -> SearchHits:
         """One hit for each person and board: the first of their matching bests, in the order asked for."""
-        scopes, bests = self._bests_on(snapshot, boards)
+        problems, bests = self._bests_on(snapshot, boards)
         with _own_database():
-            completeness = await self._wait_for(scopes)
+            completeness = await self._wait_for(problems)
             if query.text:
-                matches = await self._reader.with_text(scopes, query.text, lengths=sort is HitOrder.SHORTEST)
+                matches = await self._reader.with_text(problems, query.text, lengths=sort is HitOrder.SHORTEST)
             else:
-                matches = await self._reader.with_tag(scopes, query.tag or None)
+                matches = await self._reader.with_tag(problems, query.tag or None)
         # The allowance keeps a time of exactly `within` times the best from being lost to rounding.
         is_near = bests["behind"] <= (within or np.inf) * (1 + 1e-12)
         bests = _sorted(bests.compress(is_near & np.isin(bests["code_id"], matches["code_id"])), matches, sort)
@@ -71,20 +77,24 @@ class Index:
         span = Page.of(page, len(firsts), HITS_PER_PAGE)
         shown = firsts[span.start : span.stop]
         with _own_database():
-            excerpts = await self._reader.excerpts(scopes, shown["code_id"].tolist(), query.text)
-        hits = [
-            Hit(*_attempt(snapshot, best), code_id, excerpt.analysis, *_match(excerpt, query))
-            for best, code_id in zip(shown, shown["code_id"].tolist(), strict=True)
-            if (excerpt := excerpts.get(code_id))
-        ]
+            excerpts = await self._reader.excerpts(problems, shown["code_id"].tolist(), query.text)
+        hits = []
+        for best, code_id in zip(shown, shown["code_id"].tolist(), strict=True):
+            excerpt = excerpts.get(code_id)
+            if excerpt:
+                board, attempt = _attempt(snapshot, best)
+                line, text = _match(excerpt, query)
+                hits.append(Hit(board, attempt, code_id, excerpt.analysis, line, text))
         return SearchHits(hits, len(firsts), completeness, firsts["code_id"].tolist())
 
     async def tally(self, snapshot: Snapshot, board: Board, *, finals_only: bool = False) -> TagTally:
-        scopes, bests = self._bests_on(snapshot, [board])
-        bests = bests.compress(bests["is_final"]) if finals_only else bests
+        """The open tags of each final best on a board, and who used each tag first."""
+        problems, bests = self._bests_on(snapshot, [board])
+        if finals_only:
+            bests = bests.compress(bests["is_final"])
         with _own_database():
-            completeness = await self._wait_for(scopes, finals_only=finals_only)
-            tags = await self._reader.tags(scopes[0], bests["code_id"].tolist()) if scopes else {}
+            completeness = await self._wait_for(problems, finals_only=finals_only)
+            tags = await self._reader.tags(problems[0], bests["code_id"].tolist()) if problems else {}
         bests = await self._open(bests.compress(np.isin(bests["code_id"], list(tags))))
         bests = bests.take(np.lexsort((bests["submission_id"], bests["time"])))
 
@@ -96,31 +106,35 @@ class Index:
         entrants = [Entrant(place, tags_of.get(place.attempt.submission_id)) for place in board.ranking().places()]
         return TagTally(entrants, first_uses, completeness, bests["code_id"].tolist())
 
-    async def completeness(self, scopes: Sequence[Scope]) -> Completeness:
-        held = {scope: each.code_ids for scope, each in (await self._reader.incomplete(scopes)).items()}
-        missing = {scope: scope.code_ids - code_ids for scope, code_ids in held.items()}
-        if lacking := [scope for scope, code_ids in missing.items() if code_ids]:
+    async def completeness(self, problems: Sequence[IndexedProblem]) -> Completeness:
+        """How much of these the index has. Asking hurries what is missing."""
+        held = {problem: each.code_ids for problem, each in (await self._reader.incomplete(problems)).items()}
+        missing = {problem: problem.code_ids - code_ids for problem, code_ids in held.items()}
+        lacking = [problem for problem, code_ids in missing.items() if code_ids]
+        if lacking:
             self.builder.hurry(lacking)
         return Completeness(
-            files=sum(len(scope.code_ids) for scope in scopes),
+            files=sum(len(problem.code_ids) for problem in problems),
             missing=sum(map(len, missing.values())),
-            missing_finals=sum(len(code_ids.intersection(scope.finals)) for scope, code_ids in missing.items()),
+            missing_finals=sum(len(code_ids.intersection(problem.finals)) for problem, code_ids in missing.items()),
         )
 
-    async def _wait_for(self, scopes: Sequence[Scope], *, finals_only: bool = False) -> Completeness:
+    async def _wait_for(self, problems: Sequence[IndexedProblem], *, finals_only: bool = False) -> Completeness:
+        """Gives the builder a while, if that would much improve the answer."""
         if not self._is_on:
             raise Mistake("This needs the index of code, which the bot's host has turned off with `KERNELRANK_INDEX`.")
         deadline = monotonic() + WAIT_SECONDS
         while True:
-            state = await self.completeness(scopes)
+            state = await self.completeness(problems)
             is_worth_waiting = state.missing_finals or (0 < state.missing <= _NEARLY and not finals_only)
             if not is_worth_waiting or self.builder.outage.reason or monotonic() >= deadline:
                 return state
-            self._waiters.put_nowait(woken := asyncio.get_running_loop().create_future())
+            woken = asyncio.get_running_loop().create_future()
+            self._waiters.put_nowait(woken)
             await woken
 
     async def _wake_waiters(self) -> None:
-        """Commands do not sleep themselves: in the preview, their clock stands still."""
+        """Has waiting commands look again. They cannot sleep: in the preview, their clock stands still."""
         while True:
             waiters = [await self._waiters.get()]
             await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
@@ -129,17 +143,20 @@ class Index:
                 if not waiter.done():
                     waiter.set_result(None)
 
-    def _bests_on(self, snapshot: Snapshot, boards: Sequence[Board]) -> tuple[list[Scope], Rows]:
-        scopes, parts = [], [np.zeros(0, BEST)]
-        for scope in self.scopes.of(snapshot, {board.problem.id for board in boards}):
-            own = snapshot.results[scope.problem_id].boards
-            scopes.append(scope)
-            parts.append(scope.bests.compress(np.array([board in boards for board in own])[scope.bests["board"]]))
-        return scopes, np.concatenate(parts)
+    def _bests_on(self, snapshot: Snapshot, boards: Sequence[Board]) -> tuple[list[IndexedProblem], Rows]:
+        """The problems of these boards whose code may be open, and the personal bests on the boards."""
+        problems = self._problems.of(snapshot, {board.problem.id for board in boards})
+        parts = [np.zeros(0, BEST)]
+        for problem in problems:
+            is_wanted = np.array([board in boards for board in snapshot.results[problem.problem_id].boards])
+            parts.append(problem.bests.compress(is_wanted[problem.bests["board"]]))
+        return problems, np.concatenate(parts)
 
     async def _open(self, bests: Rows) -> Rows:
         """Those whose code is open to everyone at this moment."""
-        is_open = await self._feed.code_source.open_code(np.unique(bests["code_id"]).tolist()) if len(bests) else ()
+        if not len(bests):
+            return bests
+        is_open = await self._feed.code_source.open_code(np.unique(bests["code_id"]).tolist())
         return bests.compress(np.isin(bests["code_id"], list(is_open)))
 
 
@@ -167,13 +184,17 @@ def _sorted(bests: Rows, matches: Rows, sort: HitOrder) -> Rows:
 
 def _one_each(bests: Rows) -> Rows:
     """The first row of each person on each board."""
-    board = np.unique(bests["problem_id"].astype(np.int64) << 16 | bests["board"], return_inverse=True)[1]
-    return bests.take(np.sort(np.unique(board.astype(np.int64) << 32 | bests["person"], return_index=True)[1]))
+    board_keys = bests["problem_id"].astype(np.int64) << 16 | bests["board"]
+    _, board_numbers = np.unique(board_keys, return_inverse=True)
+    person_on_board = board_numbers.astype(np.int64) << 32 | bests["person"]
+    _, firsts = np.unique(person_on_board, return_index=True)
+    return bests.take(np.sort(firsts))
 
 
 def _attempt(snapshot: Snapshot, best: np.void) -> tuple[Board, Attempt]:
     results = snapshot.results[int(best["problem_id"])]
-    board, submission = results.boards[best["board"]], results.submission(int(best["submission_id"]))
+    board = results.boards[best["board"]]
+    submission = results.submission(int(best["submission_id"]))
     assert submission is not None
     return board, next(attempt for attempt in submission.attempts if attempt.gpu == board.gpu)
 
@@ -181,7 +202,8 @@ def _attempt(snapshot: Snapshot, best: np.void) -> tuple[Board, Attempt]:
 def _match(excerpt: Excerpt, query: CodeQuery) -> tuple[int, str]:
     """The line that shows why a file matched."""
     for number, line in enumerate(excerpt.text.split("\n"), excerpt.first_line):
-        if query.text and (column := line.lower().find(query.text.lower())) >= 0:
+        column = line.lower().find(query.text.lower())
+        if query.text and column >= 0:
             return number, clip_around(line, column, _MATCH_COLUMNS)
     evidence = (each for each in excerpt.analysis.evidence if each.technique == query.tag)
     return next(((each.line, each.text) for each in evidence), (0, ""))

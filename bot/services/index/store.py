@@ -13,10 +13,11 @@ from bot.db.leader import LeaderLock
 from bot.db.pool import Connection, Pool, connect
 from bot.db.versions import DerivedSchema
 from bot.kernels import Analysis, Reading
-from bot.services.index.entry import Entry
-from bot.services.index.scope import Scope
+from bot.services.index.files import IndexedFile
+from bot.services.index.problems import IndexedProblem
 
-INDEX, SETTING = "index", "KERNELRANK_STATE_URL"
+INDEX = "index"  # its database on the private server
+SETTING = "KERNELRANK_STATE_URL"
 MATCH = np.dtype([("code_id", "i4"), ("line_count", "i4"), ("is_read", "?")])
 _READ_SECONDS, _WRITE_SECONDS = 10, 300
 _BUILDER = LeaderLock("kernelrank.index", idle_seconds=120, settings={"synchronous_commit": "off"})
@@ -24,8 +25,8 @@ _SCHEMA = DerivedSchema("kernelrank_index.format", sql.query("services/index/cre
 
 
 @dataclass(frozen=True)
-class Held:
-    """The code ids of one scope that the index has looked at."""
+class IndexedCodeIds:
+    """The code ids of one problem that the index has looked at."""
 
     with_file: frozenset[int] = frozenset()
     without_file: frozenset[int] = frozenset()
@@ -37,6 +38,8 @@ class Held:
 
 @dataclass(frozen=True)
 class Excerpt:
+    """What a hit shows of its file."""
+
     analysis: Analysis
     first_line: int
     text: str  # the first chunk that matches, if text was searched for
@@ -46,8 +49,8 @@ class _NotBuilt(Exception):
     pass
 
 
-class Reader:
-    """An index that was deleted, or never built, reads as an empty one."""
+class IndexReader:
+    """Queries the index. One that was deleted, or never built, reads as an empty one."""
 
     def __init__(self, locate: Callable[[], Awaitable[str]]) -> None:
         self._locate = locate
@@ -57,29 +60,43 @@ class Reader:
         if self._pool:
             await self._pool.close()
 
-    async def incomplete(self, scopes: Sequence[Scope]) -> dict[Scope, Held]:
+    async def incomplete(self, problems: Sequence[IndexedProblem]) -> dict[IndexedProblem, IndexedCodeIds]:
+        """The problems that are not marked complete, with what the index has of each."""
         try:
-            rows = await self._fetch("held", [scope.id for scope in scopes], [scope.contents for scope in scopes])
+            rows = await self._fetch(
+                "held", [problem.key for problem in problems], [problem.code_ids_hash for problem in problems]
+            )
         except _NotBuilt:
-            return dict.fromkeys(scopes, Held())
-        return _held(scopes, rows)
+            return dict.fromkeys(problems, IndexedCodeIds())
+        return _code_ids_by_problem(problems, rows)
 
-    async def with_tag(self, scopes: Sequence[Scope], tag: str | None) -> Rows:
-        return _matches(await self._read("with_tag", [scope.id for scope in scopes], tag))
+    async def with_tag(self, problems: Sequence[IndexedProblem], tag: str | None) -> Rows:
+        """The files that have this tag, or all for None, as `MATCH` rows."""
+        return _matches(await self._read("with_tag", [problem.key for problem in problems], tag))
 
-    async def with_text(self, scopes: Sequence[Scope], text: str, *, lengths: bool) -> Rows:
-        return _matches(await self._read("with_text", [scope.id for scope in scopes], _pattern(text), lengths))
+    async def with_text(self, problems: Sequence[IndexedProblem], text: str, *, lengths: bool) -> Rows:
+        """The files that have this text in one line. Their line counts are read only for `lengths`."""
+        return _matches(await self._read("with_text", [problem.key for problem in problems], _pattern(text), lengths))
 
-    async def excerpts(self, scopes: Sequence[Scope], code_ids: Sequence[int], text: str) -> dict[int, Excerpt]:
-        rows = await self._read("excerpts", [scope.id for scope in scopes], code_ids, _pattern(text) if text else None)
+    async def excerpts(
+        self, problems: Sequence[IndexedProblem], code_ids: Sequence[int], text: str
+    ) -> dict[int, Excerpt]:
+        """What to show of these files, by code id."""
+        rows = await self._read(
+            "excerpts", [problem.key for problem in problems], code_ids, _pattern(text) if text else None
+        )
         return {
             row["code_id"]: Excerpt(Analysis.from_json(row["json"]), row["first_line"] or 1, row["text"] or "")
             for row in rows
         }
 
-    async def tags(self, scope: Scope, code_ids: Collection[int]) -> dict[int, frozenset[str]]:
-        rows = await self._read("tags", scope.id, list(code_ids))
-        return {code_id: tags for row in rows for tags in [frozenset(row["tags"])] for code_id in row["code_ids"]}
+    async def tags(self, problem: IndexedProblem, code_ids: Collection[int]) -> dict[int, frozenset[str]]:
+        """The tags of the files that could be read, by code id."""
+        rows = await self._read("tags", problem.key, list(code_ids))
+        found: dict[int, frozenset[str]] = {}
+        for row in rows:
+            found.update(dict.fromkeys(row["code_ids"], frozenset(row["tags"])))
+        return found
 
     async def _read(self, query: str, *args: object) -> list[asyncpg.Record]:
         try:
@@ -98,8 +115,8 @@ class Reader:
                 raise _NotBuilt from None
 
 
-class Writer:
-    """It writes on the connection that holds the lock, so a builder that has lost the lock cannot write."""
+class IndexWriter:
+    """Changes the index, on the connection that holds the lock: a builder that has lost it cannot write."""
 
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
@@ -111,47 +128,55 @@ class Writer:
         await _SCHEMA.upgrade(self._connection)
         return True
 
-    async def keep_scopes(self, source_id: int, scopes: Sequence[Scope]) -> bool:
-        """Whether any other was forgotten."""
-        return bool((await self._fetch("keep_scopes", source_id, [scope.id for scope in scopes]))[0][0])
+    async def keep_problems(self, source_id: int, problems: Sequence[IndexedProblem]) -> bool:
+        """Forgets the problems that are no longer wanted, and returns whether there were any."""
+        return bool((await self._fetch("keep_problems", source_id, [problem.key for problem in problems]))[0][0])
 
-    async def held(self, scopes: Sequence[Scope], *, even_complete: bool) -> dict[Scope, Held]:
-        contents = [None if even_complete else scope.contents for scope in scopes]
-        return _held(scopes, await self._fetch("held", [scope.id for scope in scopes], contents))
+    async def code_ids(
+        self, problems: Sequence[IndexedProblem], *, even_complete: bool
+    ) -> dict[IndexedProblem, IndexedCodeIds]:
+        hashes = [None if even_complete else problem.code_ids_hash for problem in problems]
+        return _code_ids_by_problem(problems, await self._fetch("held", [problem.key for problem in problems], hashes))
 
-    async def set_complete(self, scope: Scope, is_complete: bool) -> None:
-        await self._fetch("set_contents", scope.id, scope.contents if is_complete else None)
+    async def set_complete(self, problem: IndexedProblem, is_complete: bool) -> None:
+        """Records whether all of the problem's code ids are in."""
+        await self._fetch("set_contents", problem.key, problem.code_ids_hash if is_complete else None)
 
-    async def forget_code(self, scope: Scope, code_ids: Collection[int]) -> None:
-        await self._fetch("forget_code", scope.id, list(code_ids))
+    async def forget_code(self, problem: IndexedProblem, code_ids: Collection[int]) -> None:
+        await self._fetch("forget_code", problem.key, list(code_ids))
 
     async def known_files(self, file_ids: Collection[int]) -> set[int]:
+        """Those that are stored already."""
         return {row["id"] for row in await self._fetch("known_files", list(file_ids))}
 
-    async def add_code(self, scope: Scope, file_ids: Mapping[int, int | None]) -> None:
-        await self._fetch("add_code", scope.id, list(file_ids), list(file_ids.values()))
+    async def add_code(self, problem: IndexedProblem, file_ids: Mapping[int, int | None]) -> None:
+        """Says which file each code id has. None is for code that is shut or empty."""
+        await self._fetch("add_code", problem.key, list(file_ids), list(file_ids.values()))
 
-    async def add_files(self, entries: Sequence[Entry]) -> None:
-        analyses = [entry.analysis for entry in entries]
-        texts = {chunk.id: chunk.text for entry in entries for chunk in entry.chunks}
+    async def add_files(self, indexed: Sequence[IndexedFile]) -> None:
+        """Stores files with their analyses and chunks."""
+        analyses = [file.analysis for file in indexed]
+        texts = {chunk.id: chunk.text for file in indexed for chunk in file.chunks}
         await self._fetch(
             "add_files",
-            [entry.id for entry in entries],
+            [file.id for file in indexed],
             [analysis.line_count for analysis in analyses],
             [analysis.reading is Reading.READ for analysis in analyses],
             [" ".join((*analysis.toolchains, *analysis.techniques)) for analysis in analyses],
             [analysis.to_json() for analysis in analyses],
             list(texts),
             list(texts.values()),
-            [entry.id for entry in entries for _ in entry.chunks],
-            [chunk.first_line for entry in entries for chunk in entry.chunks],
-            [chunk.id for entry in entries for chunk in entry.chunks],
+            [file.id for file in indexed for _ in file.chunks],
+            [chunk.first_line for file in indexed for chunk in file.chunks],
+            [chunk.id for file in indexed for chunk in file.chunks],
         )
 
     async def sweep(self) -> None:
+        """Drops the files and chunks that no code id leads to."""
         await self._execute(sql.query("services/index/sweep"))
 
     async def tidy(self) -> None:
+        """Keeps queries quick after many files were added."""
         await self._execute(sql.query("services/index/tidy"))
 
     async def _execute(self, statements: str) -> None:
@@ -162,19 +187,23 @@ class Writer:
 
 
 async def delete_index(url: str) -> None:
-    """A running bot builds it again."""
+    """Drops all of the index. A running bot builds it again."""
     async with connect(url, SETTING) as connection:
         await connection.execute(sql.query("services/index/delete"), timeout=_WRITE_SECONDS)
 
 
 def _pattern(text: str) -> str:
+    """For LIKE, with every character of `text` literal."""
     return "%" + re.sub(r"[\\%_]", r"\\\g<0>", text) + "%"
 
 
-def _held(scopes: Sequence[Scope], rows: Sequence[asyncpg.Record]) -> dict[Scope, Held]:
-    by_id = {scope.id: scope for scope in scopes}
+def _code_ids_by_problem(
+    problems: Sequence[IndexedProblem], rows: Sequence[asyncpg.Record]
+) -> dict[IndexedProblem, IndexedCodeIds]:
+    by_key = {problem.key: problem for problem in problems}
     return {
-        by_id[row["id"]]: Held(frozenset(row["with_file"] or ()), frozenset(row["without_file"] or ())) for row in rows
+        by_key[row["id"]]: IndexedCodeIds(frozenset(row["with_file"] or ()), frozenset(row["without_file"] or ()))
+        for row in rows
     }
 
 

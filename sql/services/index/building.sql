@@ -1,6 +1,6 @@
 -- Filling the index, and keeping it tidy.
 
--- name: keep_scopes
+-- name: keep_problems
 -- Makes $2 the scopes of source $1, and forgets any source that no process has read for a day.
 WITH forgotten AS (
     DELETE FROM kernelrank_index.scope

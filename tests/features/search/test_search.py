@@ -132,7 +132,7 @@ async def test_a_late_leader_is_not_taken_for_the_winner(world, chat):
 async def test_a_line_that_is_shut_during_a_slow_search_is_not_posted(world, chat, monkeypatch, is_shut_meanwhile):
     await world.problem()
     await world.submit("ada", 10, code=cuda(shuffle=True))
-    excerpts = store.Reader.excerpts
+    excerpts = store.IndexReader.excerpts
 
     async def slow_excerpts(*arguments):
         found = await excerpts(*arguments)
@@ -141,7 +141,7 @@ async def test_a_line_that_is_shut_during_a_slow_search_is_not_posted(world, cha
         await asyncio.sleep(0.6)  # longer than the rule's answer is taken to hold
         return found
 
-    monkeypatch.setattr(store.Reader, "excerpts", slow_excerpts)
+    monkeypatch.setattr(store.IndexReader, "excerpts", slow_excerpts)
     reply = await chat.slash("search", query="__shfl")
 
     assert ("__shfl_down_sync" in reply.text) != is_shut_meanwhile

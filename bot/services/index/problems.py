@@ -14,7 +14,7 @@ from bot.core.snapshot import Snapshot
 from bot.db.url import split_url
 from bot.kernels import VERSION
 from bot.services.feed import ResultsFeed
-from bot.services.index.entry import digest
+from bot.services.index.files import digest
 
 BEST = np.dtype(
     [
@@ -32,10 +32,10 @@ BEST = np.dtype(
 
 
 @dataclass(frozen=True, eq=False)
-class Scope:
-    """One problem of one source, whose code ids keep their meaning for as long as `id` stays the same."""
+class IndexedProblem:
+    """One problem of one source. In SQL it is a row of `kernelrank_index.scope`."""
 
-    id: int
+    key: int  # the problem's code ids keep their meaning for as long as this stays the same
     problem_id: int
     bests: Rows  # those that have a code id, board by board, fastest first
 
@@ -50,52 +50,63 @@ class Scope:
         return list(dict.fromkeys(finals["code_id"][finals["behind"].argsort(kind="stable")].tolist()))
 
     @cached_property
-    def contents(self) -> int:
+    def code_ids_hash(self) -> int:
         """Changes whenever `code_ids` do."""
         return digest(np.unique(self.bests["code_id"]).tobytes())
 
 
-class Scopes:
-    """These only spare work. Whether code is open is for the code rule to say, at each reply."""
+class ProblemsToIndex:
+    """Picks the problems whose code may be open.
+
+    That only spares work: whether a file is open is for the code rule to say, at each reply.
+    """
 
     def __init__(self, feed: ResultsFeed) -> None:
         self._feed = feed
-        self._known: WeakKeyDictionary[Results, Scope] = WeakKeyDictionary()
+        self._known: WeakKeyDictionary[Results, IndexedProblem] = WeakKeyDictionary()
 
     @property
     def source_id(self) -> int:
+        """Tells one source from another."""
         # Not the whole URL: a password can change, and so can the folder of the private server's socket.
         url = split_url(self._feed.code_source.url)
         return digest(f"{VERSION} {url.netloc.rpartition('@')[2]} {url.path}".encode())
 
-    def of(self, snapshot: Snapshot, problem_ids: Set[int] | None = None) -> list[Scope]:
+    def of(self, snapshot: Snapshot, problem_ids: Set[int] | None = None) -> list[IndexedProblem]:
+        """Those of a snapshot that have any code, or only those among `problem_ids`."""
         source_id = self.source_id
-        chosen = (each for id_, each in snapshot.results.items() if problem_ids is None or id_ in problem_ids)
-        scopes = (self._scope(results, source_id) for results in chosen if self._feed.code_may_be_open(results.problem))
-        return [scope for scope in scopes if len(scope.bests)]
+        found = []
+        for problem_id, results in snapshot.results.items():
+            is_wanted = problem_ids is None or problem_id in problem_ids
+            if is_wanted and self._feed.code_may_be_open(results.problem):
+                found.append(self._indexed(results, source_id))
+        return [problem for problem in found if len(problem.bests)]
 
-    def _scope(self, results: Results, source_id: int) -> Scope:
+    def _indexed(self, results: Results, source_id: int) -> IndexedProblem:
         problem = results.problem
         # Writing an import or the demo again can give a code id to other bytes.
         revision = problem.revision if problem.coverage.is_frozen or problem.is_generated else ""
-        id_ = digest(f"{source_id} {problem.id} {revision}".encode())
-        if (scope := self._known.get(results)) is None or scope.id != id_:
-            scope = self._known[results] = Scope(id_, problem.id, _bests(results))
-        return scope
+        key = digest(f"{source_id} {problem.id} {revision}".encode())
+        known = self._known.get(results)
+        if known is None or known.key != key:
+            known = IndexedProblem(key, problem.id, _bests(results))
+            self._known[results] = known
+        return known
 
 
 def _bests(results: Results) -> Rows:
+    """Every personal best that has a code id."""
     parts = [np.zeros(0, BEST)]
     for position, board in enumerate(results.boards):
         attempts = board.personal_bests
         bests = np.zeros(len(attempts), BEST)
         for column in ("time", "person", "submission_id"):
             bests[column] = attempts[column]
-        bests["problem_id"], bests["board"] = results.problem.id, position
+        bests["problem_id"] = results.problem.id
+        bests["board"] = position
         bests["behind"] = attempts["score"] / attempts["score"][:1]
-        bests["code_id"] = results.submissions["code_id"][
-            results.submissions["id"].searchsorted(bests["submission_id"])
-        ]
+        rows = results.submissions["id"].searchsorted(bests["submission_id"])
+        bests["code_id"] = results.submissions["code_id"][rows]
         bests["is_final"][np.unique(attempts["person"], return_index=True)[1]] = True
         parts.append(bests.compress(bests["code_id"] != NO_CODE))
     return np.concatenate(parts)

@@ -1,4 +1,4 @@
-"""A code file as the index keeps it. Entries are made in the worker process."""
+"""A code file as the index keeps it. These are made in the worker process."""
 
 import gc
 import zlib
@@ -18,36 +18,42 @@ def digest(data: bytes) -> int:
 
 
 def file_id(content: bytes) -> int:
+    """The same for the same bytes, until the analyser changes."""
     return digest(f"{VERSION}\n".encode() + content)
 
 
 @dataclass(frozen=True)
 class Chunk:
+    """A run of whole lines, stored once however many files have it."""
+
     id: int  # the hash of its text
     first_line: int
     text: str
 
 
 @dataclass(frozen=True)
-class Entry:
+class IndexedFile:
+    """All that is stored of one file."""
+
     id: int
     analysis: Analysis
     chunks: Sequence[Chunk]
 
 
-def make_entries(files: Sequence[bytes]) -> list[Entry]:
+def index_files(files: Sequence[bytes]) -> list[IndexedFile]:
+    """Analyses these files and cuts them into chunks."""
     # The collector would walk each syntax tree many times as it grows. The worker collects after every job.
     gc.disable()
     try:
-        return [Entry(file_id(content), analyse(content), list(chunks(content))) for content in files]
+        return [IndexedFile(file_id(content), analyse(content), list(chunks(content))) for content in files]
     finally:
         gc.enable()
 
 
-def text_only_entry(content: bytes) -> Entry:
+def text_only_file(content: bytes) -> IndexedFile:
     """For a file that the analyser cannot get through."""
     analysis = Analysis(Reading.UNREADABLE, len(source_lines(content)))
-    return Entry(file_id(content), analysis, list(chunks(content)))
+    return IndexedFile(file_id(content), analysis, list(chunks(content)))
 
 
 def chunks(content: bytes) -> Iterator[Chunk]:
