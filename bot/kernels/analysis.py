@@ -13,9 +13,12 @@ from bot.kernels.program import Program
 
 # Raise it when the same file would be analysed differently, and stored analyses are made again.
 VERSION = 6
-# A syntax tree takes memory by the token, however short.
-MOST_BYTES, MOST_LINES, MOST_TOKENS = 1_000_000, 50_000, 150_000
-MOST_KERNELS, _LONGEST_NAME = 200, 100
+
+MOST_BYTES = 1_000_000
+MOST_LINES = 50_000
+MOST_TOKENS = 150_000  # a syntax tree takes memory by the token, however short
+MOST_KERNELS = 200
+_LONGEST_NAME = 100
 TOKEN = re.compile(r"\w+|\S")
 
 _UNPACKS = re.compile(r"(?:[ab](?:16|32|64|85)decode|decompress|fromhex|unhexlify|marshal\.loads)\(")
@@ -25,27 +28,31 @@ _PYTHON_KERNEL = re.compile(r"@(?:triton|gluon|cute|helion|tilelang)\.")
 
 @dataclass(frozen=True)
 class Examined:
+    """An analysis, with the parsed file that it was made from."""
+
     analysis: Analysis
     program: Program | None = None  # None if it could not be read
 
 
 def analyse(source: bytes) -> Analysis:
-    """Never raises, whatever the bytes."""
+    """Finds a file's kernels, toolchains and techniques. Never raises, whatever the bytes."""
     return examine(source).analysis
 
 
 def examine(source: bytes) -> Examined:
+    """As `analyse`, but keeps the parsed file for a comparison."""
     line_count = count_lines(source)
-    if limit := _limit_passed(source, line_count):
-        return Examined(
-            Analysis(Reading.TOO_LARGE, line_count, remark=f"It is over {limit}, the most that is analysed.")
-        )
+    limit = _limit_passed(source, line_count)
+    if limit:
+        remark = f"It is over {limit}, the most that is analysed."
+        return Examined(Analysis(Reading.TOO_LARGE, line_count, remark=remark))
     try:
         program = Program(source_text(source))
     except Unreadable as reason:
         return Examined(Analysis(Reading.UNREADABLE, line_count, remark=str(reason)))
     except RecursionError:
-        return Examined(Analysis(Reading.UNREADABLE, line_count, remark="It is nested too deeply to be read."))
+        remark = "It is nested too deeply to be read."
+        return Examined(Analysis(Reading.UNREADABLE, line_count, remark=remark))
     return Examined(_analysis(program, line_count), program)
 
 
@@ -63,36 +70,52 @@ def _analysis(program: Program, line_count: int) -> Analysis:
     called = program.reach.called
     main = max((each for each in program.kernels if each in called), key=_size, default=None)
     detector = Detector(program, main)
-    places, libraries = detector.techniques(), detector.libraries()
-    entry = next((each for each in reversed(program.live) if ENTRY_POINT in (each.name, *each.other_names)), None)
+    places = detector.techniques()
+    libraries = detector.libraries()
+    entry = next((each for each in reversed(program.live) if each.is_entry_point), None)
     hidden = _hidden_code(program)
     if entry and not main and not hidden:
         libraries = libraries or {"PyTorch": entry.signature_at or entry.start}
         places["library-only"] = next(iter(libraries.values()))
 
-    working = [each for each in (main, *program.live) if each and each in called and each.role != Role.DATA]
-    toolchains = [each.toolchain for each in working if each.toolchain] + ["aiter"] * ("AITER" in libraries)
-    listed = sorted(program.kernels, key=lambda each: (each is not main, each not in called))[:MOST_KERNELS]
-    remarks = (
-        hidden,
-        "" if entry or hidden else f"It defines no {ENTRY_POINT}, so all its code counts as reached.",
-        f"Only {MOST_KERNELS} of its {len(program.kernels):,} kernels are listed."
-        * (len(listed) < len(program.kernels)),
-    )
+    toolchains = _toolchains(program, main, libraries)
+    if not toolchains and "library-only" in places:
+        toolchains = ("pytorch",)
+
+    by_importance = sorted(program.kernels, key=lambda each: (each is not main, each not in called))
+    listed = sorted(by_importance[:MOST_KERNELS], key=lambda each: each.start)
+
+    remarks = []
+    if hidden:
+        remarks.append(hidden)
+    elif not entry:
+        remarks.append(f"It defines no {ENTRY_POINT}, so all its code counts as reached.")
+    if len(listed) < len(program.kernels):
+        remarks.append(f"Only {MOST_KERNELS} of its {len(program.kernels):,} kernels are listed.")
+
     return Analysis(
-        Reading.PACKED if hidden and not main else Reading.READ,
-        line_count,
-        tuple(dict.fromkeys(toolchains)) or (("pytorch",) if "library-only" in places else ()),
-        tuple(_kernel(program, each) for each in sorted(listed, key=lambda each: each.start)),
-        _kernel(program, main) if main else None,
-        tuple(libraries),
-        tuple(
+        reading=Reading.PACKED if hidden and not main else Reading.READ,
+        line_count=line_count,
+        toolchains=toolchains,
+        kernels=tuple(_kernel(program, each) for each in listed),
+        main_kernel=_kernel(program, main) if main else None,
+        libraries=tuple(libraries),
+        evidence=tuple(
             Evidence(name, program.lines.number_at(places[name]), program.lines.quote(places[name]))
             for name in TECHNIQUES
             if name in places
         ),
-        " ".join(filter(None, remarks)),
+        remark=" ".join(remarks),
     )
+
+
+def _toolchains(program: Program, main: Definition | None, libraries: dict[str, int]) -> tuple[str, ...]:
+    """Those of the functions that are called, the main kernel's first."""
+    called = (each for each in (main, *program.live) if each and each in program.reach.called)
+    names = [each.toolchain for each in called if each.toolchain and each.role != Role.DATA]
+    if "AITER" in libraries:
+        names.append("aiter")
+    return tuple(dict.fromkeys(names))
 
 
 def _size(kernel: Definition) -> int:
@@ -101,14 +124,22 @@ def _size(kernel: Definition) -> int:
 
 
 def _kernel(program: Program, kernel: Definition) -> Kernel:
-    first, last = program.lines.number_at(kernel.signature_at), program.lines.number_at(kernel.end - 1)
-    return Kernel(kernel.name[:_LONGEST_NAME], kernel.toolchain, first, last, kernel in program.reach.called)
+    return Kernel(
+        name=kernel.name[:_LONGEST_NAME],
+        toolchain=kernel.toolchain,
+        first_line=program.lines.number_at(kernel.signature_at),
+        last_line=program.lines.number_at(kernel.end - 1),
+        is_reached=kernel in program.reach.called,
+    )
 
 
 def _hidden_code(program: Program) -> str:
+    """A sentence on code that the file holds but that cannot be read, or nothing."""
     live = set(program.live)
-    literals = [each for each in program.literals if len(each.body) > 50 and program.python_at(each.start) in live]
-    if sum(each.packed_size for each in literals) >= _SHORTEST_PACKED and any(_UNPACKS.search(d.code) for d in live):
+    long_literals = (each for each in program.literals if len(each.body) > 50)
+    literals = [each for each in long_literals if program.python_at(each.start) in live]
+    packed_size = sum(each.packed_size for each in literals)
+    if packed_size >= _SHORTEST_PACKED and any(_UNPACKS.search(each.code) for each in live):
         return "It holds packed code, which is not unpacked."
     if any(each.is_python and _PYTHON_KERNEL.search(each.body) for each in literals):
         return "It keeps Python kernels in strings, which are not read."

@@ -20,6 +20,8 @@ class Signs:
 
 @dataclass(frozen=True)
 class Toolchain:
+    """A language or library that kernels are written in, such as Triton."""
+
     name: str
     title: str
     meaning: str
@@ -31,6 +33,8 @@ class Toolchain:
 
 @dataclass(frozen=True)
 class Technique:
+    """A way to make a kernel faster, and the signs that a file uses it."""
+
     name: str
     title: str
     group: str

@@ -8,7 +8,7 @@ from bot.core.diff import check_diff_size
 from bot.core.text import clip
 from bot.kernels.analysis import TOKEN, Examined, examine
 from bot.kernels.definitions import Role
-from bot.kernels.hunks import Edit, Line, best_hunks, code_lines, edits, whole_lines
+from bot.kernels.hunks import ComparedLine, Edit, best_hunks, code_lines, edits, whole_lines
 from bot.kernels.lines import source_text
 from bot.kernels.model import Changes, ConstantChange, Extent, Reading
 from bot.kernels.program import Program
@@ -30,30 +30,47 @@ _LOOP = re.compile(r"\s*for ?\(")
 
 
 def what_changed(old: bytes, new: bytes) -> Changes:
-    """Raises a Mistake for files that `check_diff_size` refuses."""
+    """Describes the step from one version of a file to another.
+
+    Raises a Mistake for files that `check_diff_size` refuses.
+    """
     check_diff_size(old, new)
     if old == new:
         return Changes(Extent.NONE)
     if source_text(old) == source_text(new) and "\ufffd" not in source_text(new):
         return Changes(Extent.LINE_ENDINGS)
-    before, after = examine(old), examine(new)
-    extent = _extent(before.program, after.program) if before.program and after.program else Extent.CODE
-    if extent != Extent.CODE or not (before.program and after.program):
-        found = list(edits(whole_lines(old, before), whole_lines(new, after)))
-        return Changes(extent, hunks=best_hunks(found, before, after, ()), remark=_remark(before, after))
 
-    old_lines, new_lines = code_lines(old, before), code_lines(new, after)
-    found = list(edits(old_lines, new_lines))
+    before, after = examine(old), examine(new)
+    extent = Extent.CODE
+    if before.program and after.program:
+        extent = _extent(before.program, after.program)
+        if extent == Extent.CODE:
+            found = list(edits(code_lines(old, before), code_lines(new, after)))
+            return _code_changes(found, before, after)
+    found = list(edits(whole_lines(old, before), whole_lines(new, after)))
+    hunks = best_hunks(found, before, after, telling=())
+    return Changes(extent, hunks=hunks, remark=_remark(before, after))
+
+
+def _code_changes(found: Sequence[Edit], before: Examined, after: Examined) -> Changes:
+    """What the edits amount to, where both files could be parsed."""
+    assert before.program
+    assert after.program
     constants = tuple(dict.fromkeys(_constants(found)))[:_MOST_LISTED]
     tuned = {each.name for each in constants}
-    old_functions, new_functions = _functions(before.program, tuned), _functions(after.program, tuned)
-    changed = [name for name, tokens in new_functions.items() if old_functions.get(name, tokens) != tokens]
-    old_kernels, new_kernels = ([k.name for k in side.analysis.kernels if k.is_reached] for side in (before, after))
+    old_functions = _functions(before.program, tuned)
+    new_functions = _functions(after.program, tuned)
+    changed = [name for name, code in new_functions.items() if old_functions.get(name, code) != code]
     host = {each.name for each in after.program.live if each.role == Role.HOST}
+
+    old_kernels = [each.name for each in before.analysis.kernels if each.is_reached]
+    new_kernels = [each.name for each in after.analysis.kernels if each.is_reached]
+    kernels_added = _only_in(new_kernels, old_kernels)
 
     # What packed code uses is unknown, which is not the same as unused.
     is_comparable = before.analysis.reading == after.analysis.reading == Reading.READ
-    was, now = (before.analysis, after.analysis) if is_comparable else (after.analysis, after.analysis)
+    now = after.analysis
+    was = before.analysis if is_comparable else now
     telling = {each.line for each in now.evidence if each.technique not in was.techniques}
     return Changes(
         Extent.CODE,
@@ -61,9 +78,9 @@ def what_changed(old: bytes, new: bytes) -> Changes:
         toolchains_dropped=_only_in(was.toolchains, now.toolchains),
         techniques_added=_only_in(now.techniques, was.techniques),
         techniques_dropped=_only_in(was.techniques, now.techniques),
-        kernels_added=_only_in(new_kernels, old_kernels) if is_comparable else (),
+        kernels_added=kernels_added if is_comparable else (),
         kernels_removed=_only_in(old_kernels, new_kernels) if is_comparable else (),
-        kernels_rewritten=_only_in(_kernels_using(after.program, changed), _only_in(new_kernels, old_kernels)),
+        kernels_rewritten=_only_in(_kernels_using(after.program, changed), kernels_added),
         constants=constants,
         host_functions=tuple(name[:100] for name in changed if name in host)[:_MOST_LISTED],
         hunks=best_hunks(found, before, after, telling),
@@ -72,9 +89,13 @@ def what_changed(old: bytes, new: bytes) -> Changes:
 
 
 def _extent(old: Program, new: Program) -> Extent:
-    if old.nesting != new.nesting or _EXACT_TOKEN.findall(old.code) != _EXACT_TOKEN.findall(new.code):
+    if old.nesting != new.nesting:
         return Extent.CODE
-    return Extent.LAYOUT if TOKEN.findall(old.text) == TOKEN.findall(new.text) else Extent.COMMENTS
+    if _EXACT_TOKEN.findall(old.code) != _EXACT_TOKEN.findall(new.code):
+        return Extent.CODE
+    if TOKEN.findall(old.text) != TOKEN.findall(new.text):
+        return Extent.COMMENTS
+    return Extent.LAYOUT
 
 
 def _remark(before: Examined, after: Examined) -> str:
@@ -91,25 +112,44 @@ def _only_in(names: Iterable[str], others: Iterable[str]) -> tuple[str, ...]:
 
 def _constants(found: Sequence[Edit]) -> Iterator[ConstantChange]:
     """Names given one plain value in the removed lines, and another in the added."""
-    everywhere = [line for edit in found for line in edit.removed], [line for edit in found for line in edit.added]
-    for removed, added in (*((edit.removed, edit.added) for edit in found), everywhere):
-        old, new = _assignments(removed), _assignments(added)
-        for name in (name for name in new if name in old and sorted(old[name]) != sorted(new[name])):
-            if len(old[name]) == len(new[name]) or len({*old[name]}) == len({*new[name]}) == 1:
-                pairs = zip(old[name], new[name], strict=False)
-                yield from (ConstantChange(name, clip(a, 40), clip(b, 40)) for a, b in pairs if not _is_same(a, b))
+    for edit in found:
+        yield from _constants_between(edit.removed, edit.added)
+    all_removed = [line for edit in found for line in edit.removed]
+    all_added = [line for edit in found for line in edit.added]
+    yield from _constants_between(all_removed, all_added)
+
+
+def _constants_between(
+    removed: Sequence[ComparedLine],
+    added: Sequence[ComparedLine],
+) -> Iterator[ConstantChange]:
+    old = _assignments(removed)
+    for name, new_values in _assignments(added).items():
+        old_values = old.get(name)
+        if not old_values or sorted(old_values) == sorted(new_values):
+            continue
+        has_one_value_each = len(set(old_values)) == len(set(new_values)) == 1
+        if len(old_values) != len(new_values) and not has_one_value_each:
+            continue  # there is no telling which became which
+        for was, now in zip(old_values, new_values, strict=False):
+            if not _is_same(was, now):
+                yield ConstantChange(name, clip(was, 40), clip(now, 40))
 
 
 def _is_same(first: str, second: str) -> bool:
     return TOKEN.findall(first.replace("'", '"')) == TOKEN.findall(second.replace("'", '"'))
 
 
-def _assignments(lines: Sequence[Line]) -> dict[str, list[str]]:
+def _assignments(lines: Sequence[ComparedLine]) -> dict[str, list[str]]:
     values = defaultdict(list)
     for line in lines:
-        for found in () if _LOOP.match(line.code) else _CONSTANT.finditer(line.code):
+        if _LOOP.match(line.code):
+            continue
+        for found in _CONSTANT.finditer(line.code):
+            name = _constant_name(found)
             # A short word among other arguments, such as `dim=0`, is seldom a setting.
-            if not (name := _constant_name(found)).isalpha() or not name.islower() or " = " in found[0]:
+            is_argument = name.isalpha() and name.islower() and " = " not in found[0]
+            if not is_argument:
                 values[name].append(found["value"])
     return values
 
@@ -140,6 +180,7 @@ def _kernels_using(program: Program, changed: Iterable[str]) -> list[str]:
     queue = list({each.name for each in on_gpu}.intersection(changed))
     affected = set()
     while queue:
-        affected.add(name := queue.pop())
+        name = queue.pop()
+        affected.add(name)
         queue += callers.pop(name, ())
     return [each.name[:100] for each in on_gpu if each.role == Role.KERNEL and each.name in affected]

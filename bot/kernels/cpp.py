@@ -18,6 +18,7 @@ _MOST_ANGLES = 100  # in one statement. Each may open a template, and the parser
 
 _STRING_OR_COMMENT = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'\\?"'""")
 _DIRECTIVE = re.compile(r"#[ \t]*(if|el|endif)\w*(.*)")
+_BRACE = re.compile("[{}]")
 _NEVER = re.compile(r"if(?: constexpr)? ?\( ?(?:false|0) ?(?:&&[^{};]{0,200})?\)\s*\{")
 # The grammar takes these for the function's name.
 _ATTRIBUTE = re.compile(
@@ -34,31 +35,52 @@ _CONTAINERS = re.compile(
 
 
 def comments_in(code: str) -> Iterator[Span]:
+    """Where the comments of C++ code are."""
     return (found.span() for found in _STRING_OR_COMMENT.finditer(code) if found[0][0] == "/")
 
 
 def switched_off(code: str) -> Iterator[Span]:
     """What is under `#if 0` or `if (false)`."""
+    yield from _under_if_zero(code)
+    never = _NEVER.search(code)
+    while never:
+        end = _end_of_block(code, never.end())
+        yield never.end(), end
+        never = _NEVER.search(code, end)
+
+
+def _under_if_zero(code: str) -> Iterator[Span]:
     depth = start = 0
     for directive in _DIRECTIVE.finditer(code):
-        if not depth:
-            depth, start = int(directive[2].strip() == "0"), directive.end()
-            continue
-        depth += {"if": 1, "endif": -1, "el": -(depth == 1)}[directive[1]]
-        if not depth:
+        keyword, condition = directive.groups()
+        if depth == 0:
+            if condition.strip() == "0":
+                depth = 1
+                start = directive.end()
+        elif keyword == "if":
+            depth += 1
+        elif depth == 1:  # its own `#else`, `#elif` or `#endif`
+            depth = 0
             yield start, directive.start()
-    end = 0
-    while never := _NEVER.search(code, end):
-        depth, end = 1, len(code)
-        for brace in re.compile("[{}]").finditer(code, never.end()):
-            if not (depth := depth + (1 if brace[0] == "{" else -1)):
-                end = brace.start()
-                break
-        yield never.end(), end
+        elif keyword == "endif":
+            depth -= 1
+
+
+def _end_of_block(code: str, start: int) -> int:
+    """The offset of the brace that closes the block around `start`, or else the code's end."""
+    depth = 1
+    for brace in _BRACE.finditer(code, start):
+        depth += 1 if brace[0] == "{" else -1
+        if depth == 0:
+            return brace.start()
+    return len(code)
 
 
 def cpp_definitions(code: str, strings: Sequence[Span]) -> Iterator[Definition]:
-    """Those outside any function, in order. `code` has no comments, and nothing outside `strings`."""
+    """The definitions outside any function, in order.
+
+    `code` has no comments, and nothing outside `strings`.
+    """
     if any(statement.count("<") > _MOST_ANGLES for statement in re.split("[;{}]", code)):
         raise RecursionError
     confusing = [*(found.span() for found in _ATTRIBUTE.finditer(code)), *_partial_alternatives(code)]
@@ -67,9 +89,13 @@ def cpp_definitions(code: str, strings: Sequence[Span]) -> Iterator[Definition]:
     for start, end in _units(code, strings):
         found = list(_definitions(code, _parse(data, (start, end), deadline)))
         cuts = [each.start() for each in _KERNEL_START.finditer(code, start, end)]
-        if _count_kernels(found) < len(cuts):  # an error has swallowed one, so start afresh at each
-            trees = (_parse(data, span, deadline) for span in pairwise([start, *cuts, end]) if span[0] < span[1])
-            found = max(found, [each for tree in trees for each in _definitions(code, tree)], key=_count_kernels)
+        if _count_kernels(found) < len(cuts):
+            # An error has swallowed a kernel, so start afresh at each.
+            afresh: list[Definition] = []
+            for first, last in pairwise([start, *cuts, end]):
+                if first < last:
+                    afresh += _definitions(code, _parse(data, (first, last), deadline))
+            found = max(found, afresh, key=_count_kernels)
         yield from found
 
 
@@ -81,8 +107,10 @@ def _definitions(code: str, tree: Node) -> Iterator[Definition]:
             stack += reversed(node.named_children)
         elif _BINDINGS.match(code, node.start_byte):
             yield from _bindings(code, node)
-        elif definition := _definition(code, node):
-            yield definition
+        else:
+            definition = _definition(code, node)
+            if definition:
+                yield definition
 
 
 def _count_kernels(definitions: Sequence[Definition]) -> int:
@@ -99,7 +127,8 @@ def _partial_alternatives(code: str) -> Iterator[Span]:
             open_groups[-1].append(directive)
         elif open_groups:
             first, second, *_ = (*open_groups.pop(), directive)
-            last_line = code[max(first.end(), second.start() - 200) : second.start()].rstrip().rpartition("\n")[2]
+            branch_end = code[max(first.end(), second.start() - 200) : second.start()]
+            last_line = branch_end.rstrip().rpartition("\n")[2]
             if last_line and not last_line.endswith((";", "}")) and "#" not in last_line:
                 yield from (first.span(), (second.start(), directive.end()))
 
@@ -125,8 +154,7 @@ def _definition(code: str, node: Node) -> Definition | None:
     names = [_name(code, each) for each in node.children_by_field_name("declarator") or [node]]
     body = node.child_by_field_name("body")
     if node.type == "function_definition" and body:
-        head = code[start : body.start_byte]
-        role = Role.KERNEL if "__global__" in head else Role.DEVICE if "DEVICE" in head.upper() else Role.HOST
+        role = _role_of_function(code[start : body.start_byte])
     elif _is_prototype(node) or node.type in ("preproc_include", "template_instantiation"):
         role, names = Role.DATA, [""]
     elif names[0]:
@@ -134,6 +162,14 @@ def _definition(code: str, node: Node) -> Definition | None:
     else:
         return None
     return Definition(names[0], role, start, end, is_cpp=True, signature_at=start, other_names=set(names))
+
+
+def _role_of_function(signature: str) -> Role:
+    if "__global__" in signature:
+        return Role.KERNEL
+    if "DEVICE" in signature.upper():
+        return Role.DEVICE
+    return Role.HOST
 
 
 def _bindings(code: str, node: Node) -> Iterator[Definition]:

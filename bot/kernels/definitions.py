@@ -12,10 +12,12 @@ WORD = re.compile(r"[^\W\d]\w*")
 
 
 class Unreadable(Exception):
-    """The message is a sentence on why, and quotes nothing of the file."""
+    """A file cannot be parsed. The message says why, and quotes nothing of the file."""
 
 
 class Role(Enum):
+    """What a definition is for."""
+
     KERNEL = auto()
     DEVICE = auto()  # a function that kernels call
     HOST = auto()  # any other function, or a class
@@ -24,6 +26,8 @@ class Role(Enum):
 
 @dataclass(eq=False)
 class Definition:
+    """A named part of a file: a function, class, constant, type or macro."""
+
     name: str
     role: Role
     start: int
@@ -42,28 +46,40 @@ class Definition:
     def is_on_gpu(self) -> bool:
         return self.role in (Role.KERNEL, Role.DEVICE)
 
+    @property
+    def is_entry_point(self) -> bool:
+        return self.name == ENTRY_POINT or ENTRY_POINT in self.other_names
+
     @cached_property
     def code(self) -> str:
         return "\n".join(text for _, text in self.pieces)
 
     @cached_property
     def mentions(self) -> set[str]:
+        """Every word in its live code."""
         return set(WORD.findall(self.code))
 
 
 @dataclass(frozen=True)
 class Reach:
+    """The definitions that can run."""
+
     called: set[Definition]  # by the entry point
     loaded: set[Definition]  # host code that runs on import: set-up, but also warm-ups and self-tests
 
 
 def reach(definitions: Sequence[Definition]) -> Reach:
-    """Follows names, whatever their scope, so it errs towards "reached". The first definition is the module."""
+    """Finds what runs on import, and what the entry point calls.
+
+    It follows names, whatever their scope, so it errs towards "reached". The first definition is
+    the module.
+    """
     module = definitions[0]
-    entries = [each for each in definitions if ENTRY_POINT in (each.name, *each.other_names) and not each.is_cpp]
+    entries = [each for each in definitions if each.is_entry_point and not each.is_cpp]
     if not entries:
         return Reach(set(definitions), set())
-    loaded = _follow([each for each in definitions if not each.is_on_gpu], [module], {module}, lambda _: ())
+    on_host = [each for each in definitions if not each.is_on_gpu]
+    loaded = _follow(on_host, [module], {module}, lambda _: ())
     installed = {name for each in loaded for name in each.installs}
     entries += [each for each in definitions if each.name in installed]
 
@@ -71,7 +87,8 @@ def reach(definitions: Sequence[Definition]) -> Reach:
         return _follow(definitions, roots, loaded, lambda each: each.writes if each in loaded else ())
 
     called = follow(entries)
-    if hidden := _called_by_computed_name(definitions, called, called | loaded):
+    hidden = _called_by_computed_name(definitions, called, called | loaded)
+    if hidden:
         called = follow(entries + hidden)
     return Reach(called, loaded)
 
@@ -96,7 +113,8 @@ def _follow(
     reached: set[Definition] = set()
     queue = list(roots)
     while queue:
-        if (current := queue.pop()) in reached:
+        current = queue.pop()
+        if current in reached:
             continue
         reached.add(current)
         queue += waiting.pop(current, ())
@@ -104,8 +122,10 @@ def _follow(
             queue.append(current.parent)
         for name in current.mentions:
             for each in by_name.pop((current.is_cpp, name), ()):
-                is_there = each.parent in reached or each.parent in present
-                (queue if is_there else waiting[each.parent]).append(each)
+                if each.parent in reached or each.parent in present:
+                    queue.append(each)
+                else:
+                    waiting[each.parent].append(each)
     return reached
 
 
@@ -113,10 +133,12 @@ def _called_by_computed_name(
     definitions: Sequence[Definition], called: set[Definition], present: set[Definition]
 ) -> list[Definition]:
     """C++ that `getattr(module, f"run_{k}")` or a macro's `kernel_##N` may call."""
-    suspects = (each.code for each in called if "getattr" in each.code or "##" in each.code)  # the pattern is slow
+    # The pattern is slow, so it is tried only where it could match.
+    suspects = (each.code for each in called if "getattr" in each.code or "##" in each.code)
     prefixes = {found[1] or found[2] for code in suspects for found in _COMPUTED_NAME.finditer(code)}
     starts = tuple(sorted(prefixes)[:100])
-    return [each for each in definitions if each.is_cpp and each.parent in present and each.name.startswith(starts)]
+    candidates = (each for each in definitions if each.is_cpp and each.parent in present)
+    return [each for each in candidates if each.name.startswith(starts)]
 
 
 _COMPUTED_NAME = re.compile(r"""getattr\([^,\n]{1,80}, *f?["'](\w+)(?:\{|["'] *\+)|\b(\w+) ?##""")

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import accumulate, islice
 
@@ -10,7 +10,8 @@ from bot.kernels.catalogue import LIBRARIES, TECHNIQUES, Signs
 from bot.kernels.definitions import WORD, Definition
 from bot.kernels.program import Program
 
-_MOST_NAMES, _MOST_VALUES = 60, 300  # settings looked up in one file, and places tried for each
+_MOST_NAMES = 60  # settings looked up in one file
+_MOST_VALUES = 300  # places tried for each
 _ASSIGNED = re.compile(
     r"""(?: ["']\]?\s*[:=](?!=) | (?::\ ?[\w.\[\]]{1,40})?\ *=(?!=) | \ in(?=\ [\[(]) | (?=\ +\d+\ *\n) )\s{0,80}
         ( \([^()]{0,200}\) | \[[^\[\]]{0,200}\] | [^,;\n)}]{1,120} )""",
@@ -19,7 +20,7 @@ _ASSIGNED = re.compile(
 _REFERENCE = re.compile(r"""\*?(?:\w+(?:\.get\(|[.\[])["']?)*?([^\W\d]\w*)["']?\]?(?:\[\d\])?""")
 
 
-class Code:
+class JoinedCode:
     """Some definitions' code as one text, whose offsets lead back to the file's."""
 
     def __init__(self, definitions: Iterable[Definition]) -> None:
@@ -28,6 +29,7 @@ class Code:
         self.text = "\n".join(text for _, text in self._pieces)
 
     def in_file(self, offset: int) -> int:
+        """The offset in the file of an offset in this text."""
         piece = bisect_right(self._starts, offset) - 1
         return self._pieces[piece][0] + offset - self._starts[piece]
 
@@ -41,49 +43,72 @@ class Code:
 
 
 class Detector:
+    """Finds the techniques and libraries that a program's live code uses."""
+
     def __init__(self, program: Program, main_kernel: Definition | None) -> None:
         self._program = program
         live = sorted(program.live, key=lambda each: (each is not main_kernel, not each.is_on_gpu))
-        self._all = Code(live)
-        self._cpp = Code(each for each in live if each.is_cpp)
-        self._python = Code(each for each in live if not each.is_cpp)
-        self._dsl = Code(each for each in live if each.toolchain and not each.is_cpp)
+        self._all = JoinedCode(live)
+        self._cpp = JoinedCode(each for each in live if each.is_cpp)
+        self._python = JoinedCode(each for each in live if not each.is_cpp)
+        self._dsl = JoinedCode(each for each in live if each.toolchain and not each.is_cpp)
         self._words = {word for each in live for word in each.mentions}
         self._vocabulary = "\n".join(sorted(word for word in self._words if len(word) <= 60))
         self._values = cache(partial(_values, self._all))
         self._switched_on: dict[tuple[str, int], int | None] = {}
 
     def techniques(self) -> dict[str, int]:
-        """Each with the offset in the file that shows it."""
-        found = {name: next(self._places(technique.evidence), None) for name, technique in TECHNIQUES.items()}
-        return {name: offset for name, offset in found.items() if offset is not None}
+        """The techniques in use, each with the offset in the file that shows it."""
+        return self._first_places({name: each.evidence for name, each in TECHNIQUES.items()})
 
     def libraries(self) -> dict[str, int]:
-        """Each with the offset of a call."""
-        found = {name: next(self._places(signs), None) for name, signs in LIBRARIES.items()}
+        """The libraries in use, each with the offset of a call."""
+        return self._first_places(LIBRARIES)
+
+    def _first_places(self, signs_by_name: Mapping[str, Signs]) -> dict[str, int]:
+        found = {name: next(self._places(signs), None) for name, signs in signs_by_name.items()}
         return {name: offset for name, offset in found.items() if offset is not None}
 
     def _places(self, signs: Signs) -> Iterator[int]:
-        for code, patterns in ((self._cpp, signs.cpp), (self._dsl, signs.dsl), (self._python, signs.python)):
-            for pattern in patterns if code.text else ():
-                shown, *also_needed = pattern.split(" && ")
-                if (found := next(code.find(shown), None)) and all(any(self._all.find(p)) for p in also_needed):
-                    yield code.in_file(found.start())
-        for least, patterns in ((2, signs.above_one), (1, signs.switched_on)):
-            for name in self._names_like(patterns):
-                if (offset := self._set_to_at_least(name, least)) is not None:
-                    yield self._all.in_file(offset)
+        """The offsets in the file that show any of these signs, the best evidence first."""
+        yield from self._matches(self._cpp, signs.cpp)
+        yield from self._matches(self._dsl, signs.dsl)
+        yield from self._matches(self._python, signs.python)
+        yield from self._settings(signs.above_one, least=2)
+        yield from self._settings(signs.switched_on, least=1)
+        if signs.packages:
+            yield from self._uses(signs.packages)
+
+    def _matches(self, code: JoinedCode, patterns: Sequence[str]) -> Iterator[int]:
+        if not code.text:
+            return
+        for pattern in patterns:
+            shown, *also_needed = pattern.split(" && ")
+            found = next(code.find(shown), None)
+            if found and all(any(self._all.find(needed)) for needed in also_needed):
+                yield code.in_file(found.start())
+
+    def _settings(self, patterns: Sequence[str], least: int) -> Iterator[int]:
+        for name in self._names_like(patterns):
+            offset = self._set_to_at_least(name, least)
+            if offset is not None:
+                yield self._all.in_file(offset)
+
+    def _uses(self, packages: Sequence[str]) -> Iterator[int]:
+        """Calls into these packages, then other uses. The last is the likeliest to do the work."""
         imported = [
             name
-            for name, origin in (self._program.imports.items() if signs.packages else ())
-            if origin.partition(".")[0] in signs.packages and "dtypes" not in origin and name in self._words
+            for name, origin in self._program.imports.items()
+            if origin.partition(".")[0] in packages and "dtypes" not in origin and name in self._words
         ]
-        for use in (r"(?:\.\w+)*\(", r"\b(?!\.dtypes)"):  # the last call is the likeliest to do the work
+        for use in (r"(?:\.\w+)*\(", r"\b(?!\.dtypes)"):
             uses = (found for name in imported[:_MOST_NAMES] for found in self._python.find(name + use))
             yield from sorted((self._python.in_file(found.start()) for found in uses), reverse=True)
 
     def _names_like(self, patterns: Sequence[str]) -> list[str]:
-        return re.compile(f"(?im)^_?(?:{'|'.join(patterns)})$").findall(self._vocabulary) if patterns else []
+        if not patterns:
+            return []
+        return re.findall(f"(?im)^_?(?:{'|'.join(patterns)})$", self._vocabulary)
 
     def _set_to_at_least(self, name: str, least: int) -> int | None:
         """Where `name` gets such a value. A plain number is the best evidence, so those are tried first."""
@@ -102,27 +127,30 @@ class Detector:
         return values[0][0] if values else next(declared, None)
 
     def _is_at_least(self, value: str, least: int) -> bool:
-        """A value that is computed, or handed in, is taken to be: nobody computes a constant 1."""
-        for item in (value.strip("([ ").rstrip(") ") or value).split(","):
-            if (item := item.strip().removesuffix("]")).isdecimal():
-                is_enough = len(item) > 1 or int(item) >= least
-            elif item.lower() in ("", "none", "false", "-1", '""', "''"):
-                is_enough = False
-            elif (reference := _REFERENCE.fullmatch(item)) and self._values(reference[1]):
-                is_enough = self._set_to_at_least(reference[1], least) is not None
-            else:
-                is_enough = True
-            if is_enough:
-                return True
-        return False
+        """Whether a value, or any item of a tuple or list, is that large."""
+        items = (value.strip("([ ").rstrip(") ") or value).split(",")
+        return any(self._item_is_at_least(item.strip().removesuffix("]"), least) for item in items)
+
+    def _item_is_at_least(self, item: str, least: int) -> bool:
+        if item.isdecimal():
+            return len(item) > 1 or int(item) >= least
+        if item.lower() in ("", "none", "false", "-1", '""', "''"):
+            return False
+        reference = _REFERENCE.fullmatch(item)
+        if reference and self._values(reference[1]):
+            return self._set_to_at_least(reference[1], least) is not None
+        return True  # it is computed or handed in, and nobody computes a constant 1
 
 
-def _values(code: Code, name: str) -> list[tuple[int, str]]:
+def _values(code: JoinedCode, name: str) -> list[tuple[int, str]]:
     """What `name` is set to, and where."""
-    values, offset = [], -1
+    values = []
+    offset = -1
     for _ in range(_MOST_VALUES):
-        if (offset := code.text.find(name, offset + 1)) < 0:
+        offset = code.text.find(name, offset + 1)
+        if offset < 0:
             break
-        if code.starts_word(offset) and (assigned := _ASSIGNED.match(code.text, offset + len(name))):
+        assigned = code.starts_word(offset) and _ASSIGNED.match(code.text, offset + len(name))
+        if assigned:
             values.append((offset, assigned[1]))
     return values

@@ -12,19 +12,22 @@ Span = tuple[int, int]
 
 
 def source_text(source: bytes) -> str:
-    """With every line ending as Python reads it."""
+    """A file's bytes as text, with every line ending as Python reads it."""
     return source.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def source_lines(source: bytes) -> list[str]:
-    """Line n of an analysis is item n − 1."""
+    """A file's lines. Line n of an analysis is item n − 1."""
     text = source_text(source)
     return text.removesuffix("\n").split("\n") if text else []
 
 
 def count_lines(source: bytes) -> int:
+    """How many lines a file has, without decoding it."""
     endings = source.count(b"\n") + source.count(b"\r") - source.count(b"\r\n")
-    return endings + (source[-1:] not in b"\r\n")
+    if source and not source.endswith((b"\r", b"\n")):
+        return endings + 1
+    return endings
 
 
 def clip_around(line: str, column: int, columns: int = COLUMNS) -> str:
@@ -36,16 +39,20 @@ def clip_around(line: str, column: int, columns: int = COLUMNS) -> str:
 
 def blanked(text: str, spans: Iterable[Span]) -> str:
     """Spaces in place of the spans, which may overlap. Line breaks stay."""
-    parts, done = [], 0
+    parts = []
+    done = 0
     for start, end in sorted(spans):
         if end > done:
             start = max(start, done)
-            parts += [text[done:start], "\n".join([" " * len(line) for line in text[start:end].split("\n")])]
+            spaces = [" " * len(line) for line in text[start:end].split("\n")]
+            parts += [text[done:start], "\n".join(spaces)]
             done = end
     return "".join([*parts, text[done:]])
 
 
 class Lines:
+    """Converts between offsets in a text and its line numbers, which count from 1."""
+
     def __init__(self, text: str) -> None:
         self._text = text
         self._starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]

@@ -15,6 +15,8 @@ _BLOB = re.compile(r"(?:[!-~]{60,}\s*)+")
 
 @dataclass(frozen=True)
 class Literal:
+    """One string in a Python file, as it was typed."""
+
     start: int  # of what is between the quotes
     body: str
     prefix: str

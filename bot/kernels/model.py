@@ -19,6 +19,8 @@ class Reading(StrEnum):
 
 @dataclass(frozen=True)
 class Kernel:
+    """A function that runs on the GPU, and where it stands in its file."""
+
     name: str
     toolchain: str
     first_line: int  # of its signature. Lines count from 1, as in `source_lines`
@@ -31,6 +33,7 @@ class Kernel:
 
     @property
     def language(self) -> str:
+        """Its toolchain's name as people write it."""
         return TOOLCHAINS[self.toolchain].title
 
     @property
@@ -41,6 +44,8 @@ class Kernel:
 
 @dataclass(frozen=True)
 class Evidence:
+    """The line that shows that a file uses a technique."""
+
     technique: str
     line: int
     text: str  # the author's own text: that line, clipped around what was matched
@@ -48,6 +53,8 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Analysis:
+    """What one file is made of: its toolchains, kernels, libraries and techniques."""
+
     reading: Reading
     line_count: int
     toolchains: tuple[str, ...] = ()  # the main kernel's first
@@ -62,10 +69,12 @@ class Analysis:
         return tuple(each.technique for each in self.evidence)
 
     def to_json(self) -> str:
+        """The form in which an analysis is stored."""
         return json.dumps(asdict(self))
 
     @classmethod
     def from_json(cls, text: str) -> Self:
+        """Reads what `to_json` wrote."""
         stored = json.loads(text)
         return cls(
             Reading(stored["reading"]),
@@ -91,6 +100,8 @@ class Extent(StrEnum):
 
 @dataclass(frozen=True)
 class ConstantChange:
+    """A setting, such as a block size, that was given another value."""
+
     name: str
     old: str
     new: str
@@ -101,6 +112,8 @@ class ConstantChange:
 
 @dataclass(frozen=True)
 class Hunk:
+    """One place where two files differ, ready to be shown."""
+
     function: str  # empty outside any
     is_kernel: bool  # in a kernel, or a device function
     line: int  # in the new file
@@ -114,14 +127,20 @@ class Hunk:
         """At most `room` of its lines. Context goes first, and both sides of the change keep a share."""
         if len(self.lines) <= room:
             return self.lines
-        removed, added = ([line for line in self.lines if line[0] == sign] for sign in "-+")
-        removed = removed[: max((room - 1) // 2, room - 1 - len(added))]
-        return (*removed, *added[: room - 1 - len(removed)], " …")
+        removed = [line for line in self.lines if line[0] == "-"]
+        added = [line for line in self.lines if line[0] == "+"]
+        room -= 1  # for the mark that says that it was cut
+        removed = removed[: max(room // 2, room - len(added))]
+        added = added[: room - len(removed)]
+        return (*removed, *added, " …")
 
 
 @dataclass(frozen=True)
 class Changes:
-    """Names of kernels, functions and constants, and the hunks, are the author's own text."""
+    """What changed from one version of a file to another.
+
+    Names of kernels, functions and constants, and the hunks, are the author's own text.
+    """
 
     extent: Extent
     toolchains_added: tuple[str, ...] = ()

@@ -17,7 +17,10 @@ _INDENT = re.compile(r"^[ \t\f]*(?:\\\n[ \t\f]*)*", re.MULTILINE)
 
 
 def in_older_syntax(text: str) -> str:
-    """ASCII `text` with every offset kept, though a line break in what is rewritten is lost. Raises TimeoutError."""
+    """Rewrites ASCII `text` so that an older Python can parse it.
+
+    Every offset is kept, though a line break in what is rewritten is lost. Raises TimeoutError.
+    """
     if len(set(_INDENT.findall(text))) > _MOST_INDENTS:
         return text
     data = bytearray(text, "ascii")
@@ -35,7 +38,8 @@ def _stand_ins(tree: Node) -> Iterator[tuple[int, int, bytes]]:
         if node.type == "interpolation":  # an f-string's field, which may now hold any quote, a comment or a backslash
             yield node.start_byte, node.end_byte, b""
             continue
-        if parameters := node.child_by_field_name("type_parameters"):
+        parameters = node.child_by_field_name("type_parameters")
+        if parameters:
             yield parameters.start_byte, parameters.end_byte, b""
         elif _is_type_alias(node):
             yield node.start_byte, children[-1].start_byte, b"0,"  # which leaves an expression that does nothing

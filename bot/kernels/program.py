@@ -22,15 +22,20 @@ _MARKED = {name: re.compile(toolchain.mark) for name, toolchain in TOOLCHAINS.it
 
 
 class Program:
+    """A whole file's definitions, in both languages, and which of them can run."""
+
     def __init__(self, text: str) -> None:
-        """Raises Unreadable, or RecursionError."""
+        """Reads `text`. Raises Unreadable, or RecursionError."""
         if "\0" in text:
             raise Unreadable("It is not UTF-8 text: it is binary, or was saved as UTF-16.")
-        self.text, self.lines = text, Lines(text)
+        self.text = text
+        self.lines = Lines(text)
         is_bare_cpp = _STARTS_AS_CPP.search(text) and not _STARTS_AS_PYTHON.search(text)
         syntax = Syntax(blanked(text, [(0, len(text))]) if is_bare_cpp else text)
         python = PythonOutline(syntax)
-        self.imports, self.nesting, self.definitions = python.imports, python.nesting, python.definitions
+        self.imports = python.imports
+        self.nesting = python.nesting
+        self.definitions = python.definitions
         self._owners = list(_carve(self.definitions))
 
         self._comments = syntax.comments() + python.docstrings
@@ -55,18 +60,24 @@ class Program:
 
     @cached_property
     def live(self) -> list[Definition]:
+        """The definitions that are called, or that run on import."""
         return [each for each in self.definitions if each in self.reach.called or each in self.reach.loaded]
 
     @cached_property
     def kernels(self) -> list[Definition]:
+        """Every kernel, reached or not, in the file's order."""
         return sorted((each for each in self.definitions if each.role == Role.KERNEL), key=lambda each: each.start)
 
     def python_at(self, offset: int) -> Definition:
-        return self._owners[bisect_right(self._owners, offset, key=lambda owned: owned[0][0]) - 1][1]
+        """The innermost Python definition that holds this offset."""
+        index = bisect_right(self._owners, offset, key=lambda owned: owned[0][0]) - 1
+        _, owner = self._owners[index]
+        return owner
 
     def _give_python_its_code(self, text: str, idle: list[Span], embedded: Sequence[Literal]) -> None:
         for literal in embedded:
-            edges = [literal.span[0], *(edge for field in literal.fields() for edge in field), literal.span[1]]
+            start, end = literal.span
+            edges = [start, *(edge for field in literal.fields() for edge in field), end]
             idle += zip(edges[::2], edges[1::2], strict=True)
         live = blanked(text, idle)
         for (start, end), owner in self._owners:
@@ -74,7 +85,8 @@ class Program:
                 owner.pieces.append((start, live[start:end]))
         for each in self.definitions:
             if each.name and not each.code.strip():  # in a branch that never runs
-                each.other_names, each.parent = set(), each
+                each.other_names = set()
+                each.parent = each  # so that nothing reaches it
 
     def _settle_roles(self) -> None:
         """Decorators do not tell all: some kernels are wrapped by a call, and Triton's helpers look like kernels."""
@@ -84,23 +96,41 @@ class Program:
                     each.role, each.toolchain = Role.KERNEL, toolchain
             if each.role == Role.DEVICE and ".launch(" in each.code:
                 each.role = Role.HOST
-        jitted = [each for each in self.definitions if each.toolchain in ("triton", "gluon")]
-        helpers = {name for each in jitted for name in each.mentions if name != each.name}
-        if suspects := [each for each in jitted if each.name in helpers or "tl.store" not in each.code]:
-            launched = set(_LAUNCHED.findall("\n".join(each.code for each in self.definitions if not each.toolchain)))
-            for each in suspects:
-                if each.name not in launched and (each.name in helpers or re.search(r"return \S", each.code)):
-                    each.role = Role.DEVICE
+        self._find_triton_helpers()
 
-    def _read_cpp(self, embedded: Sequence[Literal], idle: list[Span]) -> None:
-        parts, done = [], 0
+    def _find_triton_helpers(self) -> None:
+        """One that is never launched is a helper, if a kernel names it or it only returns a value."""
+        jitted = [each for each in self.definitions if each.toolchain in ("triton", "gluon")]
+        named = {name for each in jitted for name in each.mentions if name != each.name}
+        suspects = [each for each in jitted if each.name in named or "tl.store" not in each.code]
+        if not suspects:
+            return
+        host_code = "\n".join(each.code for each in self.definitions if not each.toolchain)
+        launched = set(_LAUNCHED.findall(host_code))
+        for each in suspects:
+            if each.name in launched:
+                continue
+            if each.name in named or re.search(r"return \S", each.code):
+                each.role = Role.DEVICE
+
+    def _cpp_in_place(self, embedded: Sequence[Literal]) -> str:
+        """The file with nothing but its C++, at the same offsets. Notes the comments that it blanks."""
+        parts = []
+        done = 0
         for literal in embedded:
             part = literal.as_cpp()
             comments = list(cpp.comments_in(part))
-            self._comments += [(literal.start + start, literal.start + end) for start, end in comments]
-            parts += ["\n" * min(literal.start - done, 1), " " * (literal.start - done - 1), blanked(part, comments)]
-            done = literal.span[1]
-        code = "".join(parts)
+            for start, end in comments:
+                self._comments.append((literal.start + start, literal.start + end))
+            gap = literal.start - done
+            if gap > 0:
+                parts.append("\n".ljust(gap))
+            parts.append(blanked(part, comments))
+            _, done = literal.span
+        return "".join(parts)
+
+    def _read_cpp(self, embedded: Sequence[Literal], idle: list[Span]) -> None:
+        code = self._cpp_in_place(embedded)
         code = blanked(code, cpp.switched_off(code))
         found = list(cpp.cpp_definitions(code, [literal.span for literal in embedded]))
         live = blanked(code, idle)
@@ -115,13 +145,15 @@ class Program:
             found.append(rest)
         toolchain = "hip" if _MARKED["hip"].search(self.code) else "cuda"
         for each in found:
-            each.toolchain, each.parent = toolchain, self.python_at(each.start)
+            each.toolchain = toolchain
+            each.parent = self.python_at(each.start)
         self.definitions += found
 
 
 def _carve(definitions: Sequence[Definition]) -> Iterator[tuple[Span, Definition]]:
     """Every part of the file, in order, with the innermost definition that holds it."""
-    holders, done = [definitions[0]], 0
+    holders = [definitions[0]]
+    done = 0
     for each in (*definitions[1:], None):
         while holders and (each is None or holders[-1].end <= each.start):
             yield (done, holders[-1].end), holders[-1]

@@ -25,8 +25,12 @@ _DECORATORS = {
 
 
 class PythonOutline:
+    """Walks a file's statements once, and keeps what it learns as attributes."""
+
     def __init__(self, syntax: Syntax) -> None:
-        self._text, self._start, self._span = syntax.text, syntax.start, syntax.span
+        self._text = syntax.text
+        self._start = syntax.start
+        self._span = syntax.span
         self.definitions = [Definition("", Role.HOST, 0, len(syntax.text))]  # the module, then in the file's order
         self.imports: dict[str, str] = {}  # the full name behind each imported one
         self.docstrings: list[Span] = []  # and old code parked in quotes
@@ -70,17 +74,27 @@ class PythonOutline:
             case ast.Global(names=names):
                 owner.writes.update(names)
                 self.idle.append(span)
-            case ast.If() | ast.While() if (truth := self._switches.truth(node.test)) is not None:
-                if never := node.orelse if truth else node.body:
-                    self.idle.append((self._span(never[0])[0], self._span(never[-1])[1]))
+            case ast.If() | ast.While():
+                self._drop_dead_branch(node)
             case ast.Assign() | ast.AnnAssign() | ast.AugAssign() | ast.Expr():
                 self._assign(node, owner)
         self.nesting.append(depth)
         self._children(node, owner, depth)
 
+    def _drop_dead_branch(self, node: ast.If | ast.While) -> None:
+        truth = self._switches.truth(node.test)
+        if truth is None:
+            return
+        dead = node.orelse if truth else node.body
+        if dead:
+            start, _ = self._span(dead[0])
+            _, end = self._span(dead[-1])
+            self.idle.append((start, end))
+
     def _define(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, owner: Definition) -> Definition:
         signature_at = self._start(node)
-        name = found[1] if (found := _NAME.match(self._text, signature_at)) else node.name
+        as_typed = _NAME.match(self._text, signature_at)
+        name = as_typed[1] if as_typed else node.name
         definition = Definition(name, Role.HOST, *self._span(node), owner, signature_at=signature_at)
         definition.comes_with_parent = bool(owner.name and _CALLED_FOR_YOU.fullmatch(name))
         definition.other_names.update(_OPERATOR_NAME.findall(self._text, definition.start, signature_at))
@@ -89,7 +103,8 @@ class PythonOutline:
         for decorator in node.decorator_list:
             first, *rest = self._dotted(decorator).split(".")
             full_name = self.imports.get(first, first).split(".") + rest
-            if known := _DECORATORS.get(".".join(full_name[-2:])):
+            known = _DECORATORS.get(".".join(full_name[-2:]))
+            if known:
                 definition.toolchain, definition.role = known
         # TileLang's custom is to call every kernel `main`, so only its factory tells it from the others.
         if definition.role == Role.KERNEL and name == "main" and owner.name:
@@ -114,13 +129,17 @@ class PythonOutline:
         if isinstance(node, ast.Expr) and not paths[0].endswith(_MUTATORS):
             return
         names = [path.partition(".")[0] for path in paths]
-        if any(name in self.imports for name in names) and not all(isinstance(t, ast.Name) for t in targets):
+        is_imported = any(name in self.imports for name in names)
+        if is_imported and not all(isinstance(target, ast.Name) for target in targets):
             if isinstance(node, ast.Assign):
                 owner.installs.update(WORD.findall(self._text, *self._span(node.value)))
         elif owner.name:
-            owner.writes.update(name for name, t in zip(names, targets, strict=True) if isinstance(t, ast.Subscript))
+            for name, target in zip(names, targets, strict=True):
+                if isinstance(target, ast.Subscript):
+                    owner.writes.add(name)
         elif names:
-            self.definitions.append(Definition(names[0], Role.DATA, *self._span(node), owner, other_names=set(names)))
+            data = Definition(names[0], Role.DATA, *self._span(node), owner, other_names=set(names))
+            self.definitions.append(data)
 
     def _drop_redefined(self, module: ast.Module) -> None:
         """Of two top-level functions with one name only the later runs, unless the earlier was put aside first."""

@@ -5,32 +5,41 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+_BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
+
 
 def statements_in(body: Sequence[ast.AST]) -> Iterator[ast.AST]:
-    """At any depth. Much quicker than `ast.walk`, which visits expressions too."""
+    """Statements at any depth. Much quicker than `ast.walk`, which visits expressions too."""
     stack = list(body)
     while stack:
-        yield (node := stack.pop())
+        node = stack.pop()
+        yield node
         for block in blocks_of(node):
             stack += block
 
 
 def blocks_of(node: ast.AST) -> list[list[ast.AST]]:
-    return [
-        getattr(node, name) for name in ("body", "handlers", "cases", "orelse", "finalbody") if name in node._fields
-    ]
+    """The lists of statements directly inside a node."""
+    return [getattr(node, name) for name in _BLOCKS if name in node._fields]
 
 
 def targets_of(node: ast.AST) -> list[ast.expr]:
+    """What a statement assigns to."""
     match node:
         case ast.Assign(targets=targets):
-            return [each for target in targets for each in (target.elts if isinstance(target, ast.Tuple) else [target])]
+            return [each for target in targets for each in _unpacked(target)]
         case ast.AnnAssign(target=target) | ast.AugAssign(target=target) | ast.For(target=target):
-            return list(target.elts) if isinstance(target, ast.Tuple) else [target]
+            return _unpacked(target)
     return []
 
 
+def _unpacked(target: ast.expr) -> list[ast.expr]:
+    return list(target.elts) if isinstance(target, ast.Tuple) else [target]
+
+
 class Switches:
+    """The top-level names that are given one constant and never another value."""
+
     def __init__(self, module: ast.Module) -> None:
         bindings: Counter[str] = Counter()
         for node in statements_in(module.body):
@@ -49,21 +58,31 @@ class Switches:
                     self._values[name] = value
 
     def truth(self, test: ast.expr) -> bool | None:
-        """None where only running it would tell."""
+        """Whether a condition holds, or None where only running it would tell."""
         match test:
             case ast.UnaryOp(op=ast.Not(), operand=operand):
-                return None if (inner := self.truth(operand)) is None else not inner
+                inner = self.truth(operand)
+                return None if inner is None else not inner
             case ast.BoolOp(op=operator, values=values):
-                decisive, truths = isinstance(operator, ast.Or), [self.truth(each) for each in values]
-                return decisive if decisive in truths else None if None in truths else not decisive
+                decisive = isinstance(operator, ast.Or)  # True settles `or`, and False `and`
+                truths = [self.truth(each) for each in values]
+                if decisive in truths:
+                    return decisive
+                return None if None in truths else not decisive
             case ast.Call(func=ast.Attribute(attr="const_expr"), args=[operand]):
                 return self.truth(operand)
             case ast.Compare(left=left, ops=[ast.Eq() | ast.NotEq() as comparison], comparators=[right]):
                 sides = self._known(left) + self._known(right)
-                return bool(sides[0] == sides[1]) == isinstance(comparison, ast.Eq) if sides[1:] else None
+                if len(sides) < 2:
+                    return None
+                are_equal = bool(sides[0] == sides[1])
+                return are_equal if isinstance(comparison, ast.Eq) else not are_equal
         return next(map(bool, self._known(test)), None)
 
     def _known(self, node: ast.expr) -> list[Any]:
+        """A list of the node's value, or an empty one. None could be the value itself."""
         if isinstance(node, ast.Constant):
             return [node.value]
-        return [self._values[node.id]] if isinstance(node, ast.Name) and node.id in self._values else []
+        if isinstance(node, ast.Name) and node.id in self._values:
+            return [self._values[node.id]]
+        return []

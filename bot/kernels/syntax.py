@@ -24,8 +24,10 @@ _COMMENT = re.compile("#.*")
 
 
 class Syntax:
+    """A parsed file, which gives places as offsets in its text."""
+
     def __init__(self, text: str) -> None:
-        """Raises Unreadable, or RecursionError."""
+        """Parses `text`. Raises Unreadable, or RecursionError."""
         self.text = text
         # `ast` counts columns in bytes. In ASCII those are characters.
         self._parsed = text if text.isascii() else re.sub(r"[^\0-\x7f]", "_", text)
@@ -37,11 +39,11 @@ class Syntax:
             raise RecursionError from None
 
     def start(self, node: ast.stmt | ast.expr) -> int:
-        """Past any decorators."""
+        """Where a node starts, past any decorators."""
         return self._lines.start(node.lineno) + node.col_offset
 
     def span(self, node: ast.stmt | ast.expr) -> Span:
-        """With any decorators."""
+        """Where a node starts and ends, with any decorators."""
         start = self._lines.start(_first_line(node)) + node.col_offset
         return start, self._lines.start(node.end_lineno or node.lineno) + (node.end_col_offset or 0)
 
@@ -52,6 +54,7 @@ class Syntax:
         return [self._literal(*span) for run in runs for span in self._strings_in(*run)]
 
     def comments(self) -> list[Span]:
+        """Where the comments are. A `#` in a string starts none."""
         edges = [0, *(edge for literal in self.literals for edge in literal.span), len(self.text)]
         between_strings = zip(edges[::2], edges[1::2], strict=True)
         return [found.span() for gap in between_strings for found in _COMMENT.finditer(self.text, *gap)]
@@ -75,8 +78,9 @@ class Syntax:
         return f", at line {error.lineno + breaks_lost:,}"
 
     def _string_nodes(self) -> Iterator[ast.expr]:
-        """Much quicker than `ast.walk`, because it passes over the nodes whose lines hold no quote."""
-        quoted = [number for number, line in enumerate(self._parsed.split("\n"), 1) if '"' in line or "'" in line]
+        """The string nodes. Quicker than `ast.walk`, as it skips those whose lines hold no quote."""
+        lines = self._parsed.split("\n")
+        quoted = [number for number, line in enumerate(lines, 1) if '"' in line or "'" in line]
         stack: list[ast.AST] = [self.module]
         while stack:
             node = stack.pop()
@@ -93,7 +97,7 @@ class Syntax:
                     stack += ast.iter_child_nodes(node)
 
     def _strings_in(self, start: int, end: int) -> list[Span]:
-        """`ast` makes one node of strings that stand side by side."""
+        """The strings of one node: `ast` joins those that stand side by side."""
         body_start, quote = self._opening(start)
         if self._parsed.find(quote, body_start) == end - len(quote):
             return [(start, end)]
@@ -119,7 +123,7 @@ def _first_line(node: ast.stmt | ast.expr) -> int:
 
 
 def _string_tokens(code: str) -> Iterator[Span]:
-    """From Python 3.12 on an f-string is many tokens, and may hold other strings."""
+    """The outermost strings. From Python 3.12 an f-string is many tokens, and may hold others."""
     lines = Lines(code)
     start = depth = 0
     for token in tokenize.generate_tokens(io.StringIO(code).readline):
