@@ -15,6 +15,7 @@ NEVER = np.iinfo(np.int64).max
 
 
 def to_attempts(rows: Rows, names: Names) -> list[Attempt]:
+    """Turns rows into objects, with their people and GPUs looked up."""
     return [
         Attempt(id_, names.people[person], from_micros(time), names.gpus[gpu], Verdict(verdict), score, run_id)
         for score, time, id_, person, run_id, gpu, verdict, _ in rows.tolist()
@@ -25,7 +26,9 @@ class Ranking:
     """Counting attempts, fastest first. Ties share a rank, and the earlier of them is listed first."""
 
     def __init__(self, rows: Rows, names: Names, index_of: Mapping[str, int]) -> None:
-        self._rows, self._names, self._index_of = rows, names, index_of
+        self._rows = rows
+        self._names = names
+        self._index_of = index_of  # from a user id to its index in `names.people`
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -36,10 +39,11 @@ class Ranking:
 
     @property
     def person_indexes(self) -> NDArray[np.int32]:
-        """Into `Names.people`, a row each."""
+        """Each row's person, as an index into `Names.people`."""
         return self._rows["person"]
 
     def places(self, start: int = 0, stop: int | None = None) -> list[Place]:
+        """The rows from `start` up to `stop`, counting from 0, with their ranks."""
         rows = self._rows[start:stop]
         ranks = (self._rows["score"].searchsorted(rows["score"]) + 1).tolist()
         return [Place(*pair) for pair in zip(ranks, to_attempts(rows, self._names), strict=True)]
@@ -58,6 +62,7 @@ class Ranking:
         return int(found[0]) if len(found) else None
 
     def place_of(self, person: Person) -> Place | None:
+        """This person's best place, or None if they are not ranked."""
         position = self.position_of(person)
         return None if position is None else self.places(position, position + 1)[0]
 
@@ -71,16 +76,18 @@ class Ranking:
         return int(np.count_nonzero(faster != self._index_of.get(attempt.person.id, -1))) + 1
 
     def rank_of(self, score: float) -> int:
+        """The rank that this score would have."""
         return int(self.scores.searchsorted(score)) + 1
 
     def among(self, people: Iterable[Person]) -> "Ranking":
-        """Only their rows, ranked again."""
+        """The ranking if only these people had entered."""
         indexes = [self._index_of.get(person.id, -1) for person in people]
         return Ranking(self._rows.compress(np.isin(self.person_indexes, indexes)), self._names, self._index_of)
 
     def newly_ahead_of(self, person: Person, earlier: "Ranking") -> list[Person]:
         """Those who are faster than this person here and were not in `earlier`, fastest first."""
-        place, was = self.place_of(person), earlier.place_of(person)
+        place = self.place_of(person)
+        was = earlier.place_of(person)
         if place is None or was is None:
             return []
         ahead = self.person_indexes[: place.rank - 1]
@@ -88,15 +95,22 @@ class Ranking:
         return [self._names.people[index] for index in newcomers.tolist()]
 
     def submission_ids(self, count: int) -> list[int]:
+        """The submissions of the first `count` rows."""
         return [int(id_) for id_ in self._rows["submission_id"][:count]]
 
 
 class Board:
+    """The attempts on one problem and GPU, arranged so that any moment's ranking is quick."""
+
     def __init__(self, problem: Problem, gpu: str, attempts: Rows, names: Names) -> None:
         """`attempts` are the ranked ones on this GPU, in submission order, whether they count or not."""
-        self.problem, self.gpu, self.key, self._names = problem, gpu, short_key(gpu), names
+        self.problem = problem
+        self.gpu = gpu
+        self.key = short_key(gpu)
+        self._names = names
         self._attempts = attempts.take(attempts["time"].argsort(kind="stable"))
-        self._index_of = {names.people[index].id: index for index in np.unique(attempts["person"]).tolist()}
+        entrants = np.unique(attempts["person"]).tolist()
+        self._index_of = {names.people[index].id: index for index in entrants}
 
         counting = self._attempts.compress(self._attempts["verdict"] == Verdict.COUNTS)
         self._records = _records(counting)
@@ -106,12 +120,14 @@ class Board:
         self._rank()
 
     def _rank(self) -> None:
-        current, deadline = self._bests.compress(self._beaten_at == NEVER), self.problem.deadline
+        deadline = self.problem.deadline
+        current = self._bests.compress(self._beaten_at == NEVER)
         self._current = self._ranked(current)
         self.has_late_bests = deadline is not None and bool((current["time"] > to_micros(deadline)).any())
         self.ranking_at_deadline = self.ranking(deadline) if self.has_late_bests else self._current
 
     def with_names(self, names: Names) -> "Board":
+        """A copy that shares the rows, for when someone has been renamed."""
         board = copy(self)
         board._names = names
         board._rank()
@@ -122,15 +138,18 @@ class Board:
         if at is None:
             return self._current
         moment = to_micros(at)
-        return self._ranked(self._bests.compress((self._bests["time"] <= moment) & (moment < self._beaten_at)))
+        stood_then = (self._bests["time"] <= moment) & (moment < self._beaten_at)
+        return self._ranked(self._bests.compress(stood_then))
 
     def all_submissions(self, at: datetime | None = None) -> Ranking:
+        """Every counting attempt made up to `at`, and not only each person's best."""
         rows = self._fastest_first
         return self._ranked(rows if at is None else rows.compress(rows["time"] <= to_micros(at)))
 
     def left_out(self, at: datetime | None = None) -> int:
         """How many submissions would count but for a score that is no measurement."""
-        return int(self._impossible_at.searchsorted(NEVER if at is None else to_micros(at), "right"))
+        moment = NEVER if at is None else to_micros(at)
+        return int(self._impossible_at.searchsorted(moment, "right"))
 
     def records(self) -> list[Attempt]:
         """Every attempt that beat all before it, oldest first."""
@@ -139,9 +158,11 @@ class Board:
     def records_among(self, people: Iterable[Person]) -> list[Attempt]:
         """The records if only these people had entered."""
         bests = np.concatenate([self.best_rows(person) for person in people])
-        return self.attempts_in(_records(bests.take(np.lexsort((bests["submission_id"], bests["time"])))))
+        oldest_first = bests.take(np.lexsort((bests["submission_id"], bests["time"])))
+        return self.attempts_in(_records(oldest_first))
 
     def has_entered(self, person: Person) -> bool:
+        """Whether this person has a ranked attempt here, counting or not."""
         return person.id in self._index_of
 
     def attempts_of(self, person: Person) -> list[Attempt]:
@@ -170,6 +191,7 @@ class Board:
         return self._of(person, self._bests)[::-1]
 
     def attempts_in(self, rows: Rows) -> list[Attempt]:
+        """Turns rows of this board into objects."""
         return to_attempts(rows, self._names)
 
     def latest_to_beat(self, score: float, count: int) -> list[Person]:
@@ -193,11 +215,13 @@ def _records(oldest_first: Rows) -> Rows:
 def _personal_bests(fastest_first: Rows) -> tuple[Rows, NDArray[np.int64]]:
     """The attempts that were ever their author's best, fastest first, and when each stopped being so."""
     earliest: dict[int, int] = {}
-    positions, beaten_at = [], []
+    positions = []
+    beaten_at = []
     people, times = fastest_first["person"].tolist(), fastest_first["time"].tolist()
     for position, (person, time) in enumerate(zip(people, times, strict=True)):
         # It was a best if it came before every faster attempt of the same person.
-        if time < (beaten := earliest.get(person, NEVER)):
+        beaten = earliest.get(person, NEVER)
+        if time < beaten:
             earliest[person] = time
             positions.append(position)
             beaten_at.append(beaten)

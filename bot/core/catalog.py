@@ -43,6 +43,7 @@ def find_problem(typed: str, problems: Sequence[Problem]) -> Problem:
 
 
 def problems_called(typed: str, problems: Sequence[Problem]) -> list[Problem]:
+    """The problems that `typed` names by id or, failing that, by name or short name."""
     slug = _slug(typed).removeprefix("#")
     # Discord sends a suggestion's label, not its value, when a command is pasted or edited.
     number = slug.partition("_·_")[0]
@@ -55,6 +56,7 @@ def problems_called(typed: str, problems: Sequence[Problem]) -> list[Problem]:
 
 
 def suggest_problems(typed: str, problems: Sequence[Problem], limit: int) -> list[Problem]:
+    """The problems that a part of a name or id, or a typo, could mean, likeliest first."""
     slug = _slug(typed).removeprefix("#")
     spellings = [
         (spelling, problem)
@@ -63,11 +65,13 @@ def suggest_problems(typed: str, problems: Sequence[Problem], limit: int) -> lis
         for spelling in (str(problem.id), _slug(problem.name), *_short_names(problem.name))
     ]
     found = matching(slug, [spelling for spelling, _ in spellings], limit * 4)
-    return list({spellings[index][1].id: spellings[index][1] for index in found}.values())[:limit]
+    matched = [spellings[index][1] for index in found]
+    distinct = {problem.id: problem for problem in matched}
+    return list(distinct.values())[:limit]
 
 
 def listed(problems: Iterable[Problem]) -> list[Problem]:
-    """Test boards appear only to someone who names them."""
+    """The problems to show in a list. Test boards appear only to someone who names them."""
     return [problem for problem in problems if not problem.is_test_board]
 
 
@@ -78,7 +82,8 @@ def find_board(results: Results, typed: str | None) -> Board:
         raise Mistake(f"**{name}** has no GPUs and no results yet. `/problems` lists the others.")
     if not typed:
         return results.boards[0]
-    found = results.board_on(typed) or next((b for b in results.boards if _slug(b.gpu) == _slug(typed)), None)
+    alike = (board for board in results.boards if _slug(board.gpu) == _slug(typed))
+    found = results.board_on(typed) or next(alike, None)
     if found is None:
         gpus = ", ".join(plain(board.gpu) for board in results.boards[:10])
         raise Mistake(f'**{name}** has no board on "{plain(typed)}". Try {gpus}.')
@@ -86,10 +91,12 @@ def find_board(results: Results, typed: str | None) -> Board:
 
 
 def gpus_called(typed: str, gpus: Iterable[str]) -> list[str]:
+    """The GPUs of this name, whatever its case and separators."""
     return [gpu for gpu in gpus if _slug(gpu) == _slug(typed)]
 
 
 def suggest_gpus(typed: str, boards: Iterable[Board], limit: int) -> list[str]:
+    """The GPUs of these boards that a part of a name or a typo could mean."""
     gpus = list(dict.fromkeys(board.gpu for board in boards))
     return [gpus[index] for index in matching(_slug(typed), [_slug(gpu) for gpu in gpus], limit)]
 
@@ -100,9 +107,12 @@ def grouped(problems: Iterable[Problem], now: datetime) -> list[tuple[str, Probl
     for problem in sorted(problems, key=lambda problem: (problem.deadline or EPOCH, problem.id)):
         heading = RUNNING if problem.takes_entries(now) else COMPETITION_OF.get(problem.name, OTHER)
         groups.setdefault(heading, []).append(problem)
-    headings = sorted(
-        groups, key=lambda name: (name == RUNNING, name != OTHER, groups[name][-1].deadline or EPOCH), reverse=True
-    )
+
+    def prominence(heading: str) -> tuple[bool, bool, datetime]:
+        last_deadline = groups[heading][-1].deadline or EPOCH
+        return heading == RUNNING, heading != OTHER, last_deadline
+
+    headings = sorted(groups, key=prominence, reverse=True)
     return [(heading, problem) for heading in headings for problem in groups[heading]]
 
 

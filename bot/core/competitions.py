@@ -17,11 +17,15 @@ _LARGEST_FILE = 1 << 20
 
 
 class ShapeFacts(Facts):
+    """A benchmarked shape, and its published speed-of-light time."""
+
     spec: str
     limit_us: float | None = None
 
 
 class ProblemFacts(Facts):
+    """What is published of a problem, for data that lacks it."""
+
     id: int
     name: str
     nickname: str | None = None
@@ -31,12 +35,15 @@ class ProblemFacts(Facts):
 
 
 class Competition(Facts):
+    """Some boards, and the rule that makes standings of them."""
+
     name: Name
     aliases: tuple[Name, ...] = ()  # what people type, besides the name
     standings: AnyRule
 
     @property
     def spellings(self) -> tuple[str, ...]:
+        """Every way to type it, as `as_alias` writes them, the preferred one first."""
         return tuple(dict.fromkeys(map(as_alias, (*self.aliases, self.name))))
 
     @property
@@ -45,6 +52,8 @@ class Competition(Facts):
 
 
 class PublishedCompetition(Competition):
+    """One of GPU MODE's own competitions, with the facts of its problems."""
+
     file: str | None = None  # in the public dataset
     is_practice: bool = False
     ranking_by: str | None = None
@@ -57,46 +66,59 @@ class _HostFile(Facts):
 
 @cache
 def competitions() -> tuple[PublishedCompetition, ...]:
+    """The packaged competitions."""
     text = files("bot").joinpath("competitions.toml").read_text(encoding="utf-8")
     return tuple(map(PublishedCompetition.model_validate, tomllib.loads(text)["competition"]))
 
 
 def as_alias(typed: str) -> str:
+    """Typed text in the form in which names are compared: lower case, with hyphens."""
     return "-".join(typed.casefold().replace("_", " ").split())
 
 
 def find_competition(typed: str, among: Sequence[Competition] | None = None) -> Competition | None:
+    """The competition of this name or alias, by default among the packaged ones."""
     alias = as_alias(typed)
     return next((each for each in among or competitions() if alias in each.spellings), None)
 
 
 @cache
 def competition_of(problem_name: str) -> PublishedCompetition | None:
-    return next((each for each in competitions() if any(p.name == problem_name for p in each.problems)), None)
+    """The packaged competition that has this problem."""
+    for competition in competitions():
+        if any(problem.name == problem_name for problem in competition.problems):
+            return competition
+    return None
 
 
 @cache
 def facts_of(problem_name: str) -> ProblemFacts | None:
-    return next((p for each in competitions() for p in each.problems if p.name == problem_name), None)
+    """What is published of this problem, if anything."""
+    problems = (problem for competition in competitions() for problem in competition.problems)
+    return next((problem for problem in problems if problem.name == problem_name), None)
 
 
 def is_practice(problem: Problem) -> bool:
+    """Whether the problem belongs to a packaged competition that is only for practice."""
     competition = competition_of(problem.name)
     return competition is not None and competition.is_practice
 
 
 def load_competitions(path: Path | None) -> tuple[Competition, ...]:
-    """The packaged competitions and the host's. One that has the name of a packaged one replaces its rule."""
+    """The packaged competitions, and the host's in the file at `path`.
+
+    One that has the name of a packaged one replaces its rule.
+    """
     loaded: dict[str, Competition] = {each.alias: each for each in competitions()}
     for number, own in enumerate(_read(path) if path else (), 1):
         where = f"{path}: competition[{number}]"
         packaged = find_competition(own.name, competitions())
         if packaged and loaded[packaged.alias] is packaged:
-            rule = own.standings.model_copy(update={"boards": own.standings.boards or packaged.standings.boards})
-            own = Competition(name=packaged.name, aliases=(*packaged.aliases, *own.aliases), standings=rule)
+            own = _with_own_rule(packaged, own)
             del loaded[packaged.alias]
         for spelling in own.spellings:
-            if other := next((each for each in loaded.values() if spelling in each.spellings), None):
+            other = next((each for each in loaded.values() if spelling in each.spellings), None)
+            if other:
                 key = "name" if spelling == as_alias(own.name) else "aliases"
                 raise SetupError(f'{where}.{key}: "{spelling}" already means {other.name}. Choose another.')
         boards = [(str(board.problem), board.gpu) for board in own.standings.boards]
@@ -108,11 +130,21 @@ def load_competitions(path: Path | None) -> tuple[Competition, ...]:
     return tuple(loaded.values())
 
 
+def _with_own_rule(packaged: Competition, own: Competition) -> Competition:
+    boards = own.standings.boards or packaged.standings.boards
+    return Competition(
+        name=packaged.name,
+        aliases=(*packaged.aliases, *own.aliases),
+        standings=own.standings.model_copy(update={"boards": boards}),
+    )
+
+
 def _read(path: Path) -> tuple[Competition, ...]:
     try:
         if path.stat().st_size > _LARGEST_FILE:
             raise SetupError(f"{path} is over the limit of 1 MB for KERNELRANK_COMPETITIONS. Is it the right file?")
-        return _HostFile.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig"))).competition
+        text = path.read_text(encoding="utf-8-sig")
+        return _HostFile.model_validate(tomllib.loads(text)).competition
     except OSError as error:
         raise SetupError(f"KERNELRANK_COMPETITIONS names {path}, which cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -140,8 +172,11 @@ def _explained(error: ErrorDetails) -> str:
             return f"{key}.rule is missing"
         case "union_tag_invalid":
             return f"{key}.rule must be one of {error['ctx']['expected_tags']}"
+        case "tuple_type" if key == "competition":
+            return f"{key} must be a list, so write [[competition]]"
         case "tuple_type":
-            return f"{key} must be a list{', so write [[competition]]' * (key == 'competition')}"
+            return f"{key} must be a list"
         case "model_type" | "model_attributes_type":
             return f"{key} must be a table of keys"
-    return f"{key} {error['msg'].removeprefix('Input ').removeprefix('Tuple ').removeprefix('String ')}"
+    complaint = error["msg"].removeprefix("Input ").removeprefix("Tuple ").removeprefix("String ")
+    return f"{key} {complaint}"

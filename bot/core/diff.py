@@ -26,6 +26,8 @@ _Block = tuple[int, int, int]  # where a run of equal lines starts in each file,
 
 @dataclass(frozen=True)
 class Diff:
+    """A patch, and how many lines it adds and removes."""
+
     patch: bytes
     added: int
     removed: int
@@ -33,40 +35,63 @@ class Diff:
 
 
 def check_diff_size(*files: bytes) -> None:
-    """Cheap, so that a file can be refused before it is sent to the worker."""
-    if any(
-        len(file) > MOST_BYTES or file.count(b"\n") > MOST_LINES or file.count(b"\r") > MOST_LINES for file in files
-    ):
+    """Raises a Mistake for a file that is too large to compare.
+
+    It is cheap, so that a file can be refused before it is sent to the worker.
+    """
+    if any(map(_is_too_large, files)):
         raise Mistake(
-            f"Files are compared up to {MOST_BYTES // 10**6} MB and {MOST_LINES:,} lines, and one of these is larger. "
-            "Get each with `/code`."
+            f"Files are compared up to {MOST_BYTES // 10**6} MB and {MOST_LINES:,} lines, "
+            "and one of these is larger. Get each with `/code`."
         )
 
 
+def _is_too_large(file: bytes) -> bool:
+    return len(file) > MOST_BYTES or max(file.count(b"\n"), file.count(b"\r")) > MOST_LINES
+
+
 def unified_diff(old: bytes, new: bytes, old_name: str, new_name: str) -> Diff:
-    """A patch that turns `old` into `new`, byte for byte, except that it keeps the line endings of `old`."""
+    """A patch that turns `old` into `new`, byte for byte, but for keeping the old line endings."""
     check_diff_size(old, new)
     before, after = BytesIO(old).readlines(), BytesIO(new).readlines()
-    bare = [[line.replace(b"\r\n", b"\n") for line in lines] for lines in (before, after)]
+    before_in_lf = [line.replace(b"\r\n", b"\n") for line in before]
+    after_in_lf = [line.replace(b"\r\n", b"\n") for line in after]
     old_style, new_style = _line_endings(old), _line_endings(new)
-    if old_style != new_style and old_style in ("LF", "CRLF"):
-        after = [line.replace(b"\n", b"\r\n") for line in bare[1]] if old_style == "CRLF" else bare[1]
+    if old_style != new_style:
+        if old_style == "LF":
+            after = after_in_lf
+        elif old_style == "CRLF":
+            after = [line.replace(b"\n", b"\r\n") for line in after_in_lf]
+
     lines: list[bytes] = []
-    for hunk in grouped_changes(bare[0], bare[1], context=3):
-        old_range, new_range = _range(hunk[0][1], hunk[-1][2]), _range(hunk[0][3], hunk[-1][4])
-        lines.append(f"@@ -{old_range} +{new_range} @@\n".encode())
-        for tag, old_start, old_end, new_start, new_end in hunk:
-            lines += _marked(b" " if tag == "equal" else b"-", before[old_start:old_end])
-            if tag != "equal":
-                lines += _marked(b"+", after[new_start:new_end])
+    for hunk in grouped_changes(before_in_lf, after_in_lf, context=3):
+        lines += _hunk_lines(hunk, before, after)
     header = f"--- {old_name}\n+++ {new_name}\n".encode() if lines else b""
-    added, removed = (sum(line.startswith(sign) for line in lines) for sign in (b"+", b"-"))
-    is_restyled = old_style and new_style and (old_style != new_style or (old != new and not lines))
-    return Diff(header + b"".join(lines), added, removed, f"{old_style} → {new_style}" if is_restyled else "")
+
+    only_endings_differ = old != new and not lines
+    is_restyled = old_style and new_style and (old_style != new_style or only_endings_differ)
+    return Diff(
+        patch=header + b"".join(lines),
+        added=sum(line.startswith(b"+") for line in lines),
+        removed=sum(line.startswith(b"-") for line in lines),
+        line_endings=f"{old_style} → {new_style}" if is_restyled else "",
+    )
+
+
+def _hunk_lines(hunk: list[Opcode], before: list[bytes], after: list[bytes]) -> Iterator[bytes]:
+    _, old_start, _, new_start, _ = hunk[0]
+    _, _, old_end, _, new_end = hunk[-1]
+    yield f"@@ -{_range(old_start, old_end)} +{_range(new_start, new_end)} @@\n".encode()
+    for tag, old_start, old_end, new_start, new_end in hunk:
+        if tag == "equal":
+            yield from _marked(b" ", before[old_start:old_end])
+        else:
+            yield from _marked(b"-", before[old_start:old_end])
+            yield from _marked(b"+", after[new_start:new_end])
 
 
 def grouped_changes(before: Sequence[Hashable], after: Sequence[Hashable], context: int) -> Iterator[list[Opcode]]:
-    """As difflib's `get_grouped_opcodes`."""
+    """The edits from one sequence to another, in hunks, as difflib's `get_grouped_opcodes`."""
     for group in _Matcher(before, after).get_grouped_opcodes(context):
         yield list(group)
 
@@ -77,22 +102,32 @@ class _Matcher(SequenceMatcher[int]):
     def __init__(self, before: Sequence[Hashable], after: Sequence[Hashable]) -> None:
         super().__init__(a=(), b=())
         numbers: dict[Hashable, int] = {}
-        self._old, self._new = ([numbers.setdefault(line, len(numbers)) for line in each] for each in (before, after))
+        self._old = [numbers.setdefault(line, len(numbers)) for line in before]
+        self._new = [numbers.setdefault(line, len(numbers)) for line in after]
 
     def get_matching_blocks(self) -> list[Any]:
         blocks: list[_Block] = []
         for old_start, new_start, size in _matches(self._old, self._new):
-            if blocks and blocks[-1][0] + blocks[-1][2] == old_start and blocks[-1][1] + blocks[-1][2] == new_start:
-                blocks[-1] = (*blocks[-1][:2], blocks[-1][2] + size)
-            elif size:
+            if blocks:
+                last_old, last_new, last_size = blocks[-1]
+                if (last_old + last_size, last_new + last_size) == (old_start, new_start):
+                    blocks[-1] = (last_old, last_new, last_size + size)
+                    continue
+            if size:
                 blocks.append((old_start, new_start, size))
         return [*blocks, (len(self._old), len(self._new), 0)]
 
 
 def _matches(old: list[int], new: list[int]) -> Iterator[_Block]:
-    """Long files that differ much are first cut at lines that each has once, which leaves short pieces to align."""
-    anchors = [] if len(old) * len(new) <= _SHORTEST_DIFF_LIMIT or _are_close(old, new) else _anchors(old, new)
-    for (old_before, new_before), (old_end, new_end) in pairwise([(-1, -1), *anchors, (len(old), len(new))]):
+    """The runs of equal lines.
+
+    Long files that differ much are first cut at lines that each has once, which leaves short pieces
+    to align.
+    """
+    is_easy = len(old) * len(new) <= _SHORTEST_DIFF_LIMIT or _are_close(old, new)
+    anchors = [] if is_easy else _anchors(old, new)
+    cuts = [(-1, -1), *anchors, (len(old), len(new))]
+    for (old_before, new_before), (old_end, new_end) in pairwise(cuts):
         old_start, new_start = old_before + 1, new_before + 1
         if old_start < old_end and new_start < new_end:
             for old_at, new_at, size in _aligned(old[old_start:old_end], new[new_start:new_end]):
@@ -136,8 +171,13 @@ def _are_close(old: list[int], new: list[int]) -> bool:
 
 
 def _line_endings(file: bytes) -> str:
-    windows, every = file.count(b"\r\n"), file.count(b"\n")
-    return "" if not every else "LF" if not windows else "CRLF" if windows == every else "mixed"
+    endings = file.count(b"\n")
+    if not endings:
+        return ""
+    from_windows = file.count(b"\r\n")
+    if not from_windows:
+        return "LF"
+    return "CRLF" if from_windows == endings else "mixed"
 
 
 def _range(start: int, end: int) -> str:

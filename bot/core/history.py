@@ -19,7 +19,7 @@ def is_decided(results: Results, now: datetime) -> bool:
 
 
 def known_until(results: Results, now: datetime) -> datetime:
-    """Frozen data says nothing of the time since it was published."""
+    """The moment that the data reaches: now or, if it is frozen, its last submission."""
     return results.last_submission if results.problem.coverage.is_frozen else now
 
 
@@ -32,10 +32,12 @@ class Reign:
     until: datetime | None
 
     def duration(self, end: datetime) -> timedelta:
+        """How long the record stood before `end`."""
         return max(min(self.until or end, end) - self.record.time, timedelta(0))
 
 
 def reigns(records: Sequence[Attempt]) -> list[Reign]:
+    """Pairs each record, oldest first, with the one that it beat and the moment that it fell."""
     before = [None, *records]
     until = [*(record.time for record in records[1:]), None]
     return [Reign(record, before[index], until[index]) for index, record in enumerate(records)]
@@ -46,7 +48,8 @@ def time_in_first(records: Sequence[Attempt], end: datetime) -> list[tuple[Perso
     held: dict[Person, timedelta] = defaultdict(timedelta)
     for reign in reigns(records):
         held[reign.record.person] += reign.duration(end)
-    return sorted(((person, time) for person, time in held.items() if time), key=lambda pair: -pair[1])
+    leaders = [(person, time) for person, time in held.items() if time]
+    return sorted(leaders, key=lambda pair: -pair[1])
 
 
 def lead_changes(bests: Iterable[Attempt]) -> list[Attempt]:

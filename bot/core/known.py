@@ -8,6 +8,8 @@ from bot.core.competitions import competitions
 
 @dataclass(frozen=True)
 class KnownProblem:
+    """A published problem, with the name of its competition."""
+
     id: int
     name: str
     competition: str

@@ -18,10 +18,12 @@ LONGEST_RUN = timedelta(hours=1)
 
 
 def to_micros(moment: datetime) -> int:
+    """A moment as the rows store it: microseconds since 1970."""
     return (moment - EPOCH) // MICROSECOND
 
 
 def from_micros(micros: int) -> datetime:
+    """The moment that `to_micros` gave this number for, in UTC."""
     return EPOCH + timedelta(microseconds=micros)
 
 
@@ -32,7 +34,7 @@ def short_key(text: str) -> str:
 
 
 def unhex(code: bytes) -> bytes:
-    """Older code was stored as hex text that starts with `\\x`. Anything else is returned as it is."""
+    """Decodes older code, which was stored as hex after `\\x`, and leaves the rest as it is."""
     if code.startswith(b"\\x"):
         with suppress(ValueError):
             return bytes.fromhex(code[2:].decode())
@@ -92,6 +94,8 @@ FAILURES = (Verdict.FAILED, Verdict.SECRET_FAILED, Verdict.SECRET_MISSING)
 
 @dataclass(frozen=True)
 class Problem:
+    """One leaderboard of KernelBot's: a task, its GPUs and its deadline."""
+
     id: int
     name: str
     deadline: datetime | None  # None only where imported data gives none
@@ -113,7 +117,7 @@ class Problem:
 
     @property
     def is_test_board(self) -> bool:
-        """Organisers delete these and make them again."""
+        """Whether it is one that organisers try things on, delete and make again."""
         return self.name.endswith("-dev")
 
     @property
@@ -122,6 +126,7 @@ class Problem:
         return {self.origin, Origin.DEMO} if self.is_generated else {self.origin}
 
     def is_running(self, now: datetime) -> bool:
+        """Whether it has a deadline that has not passed."""
         return self.deadline is not None and now <= self.deadline
 
     def takes_entries(self, now: datetime) -> bool:
@@ -129,25 +134,35 @@ class Problem:
         return self.is_running(now) and not self.coverage.is_frozen
 
     def keeps_code_shut(self, now: datetime) -> bool:
-        """Code ids too, since they tell who sent the same file. Only the code rule can say that a file is open."""
+        """Whether its code is secret, and its code ids too, which tell who sent the same file.
+
+        Only the code rule can say that a file is open.
+        """
         return self.is_running(now) and not self.coverage.code_is_published
 
     def is_late(self, moment: datetime) -> bool:
+        """Whether `moment` is after the deadline."""
         return self.deadline is not None and moment > self.deadline
 
 
 @dataclass(frozen=True)
 class Person:
+    """A competitor."""
+
     id: str
     name: str
 
     @cached_property
     def key(self) -> str:
+        """What stands for them in a button's id."""
         return short_key(self.id)
 
     @property
     def is_unidentified(self) -> bool:
-        """Known only from a row of a ranking, so their id will change and must not be stored."""
+        """Whether they are known only from a row of a ranking.
+
+        Their id will then change, and must not be stored.
+        """
         return self.id.startswith(UNIDENTIFIED)
 
 
@@ -170,12 +185,16 @@ class Attempt:
 
 @dataclass(frozen=True, slots=True)
 class Place:
+    """An attempt and its rank, which tied attempts share."""
+
     rank: int
     attempt: Attempt
 
 
 @dataclass(frozen=True)
 class Submission:
+    """One file sent to one problem, with an attempt for each GPU that it ran on."""
+
     id: int
     problem: Problem
     person: Person

@@ -34,7 +34,7 @@ def parse_moment(typed: str, problem: Problem | None, now: datetime, option: str
 
 
 def parse_since(typed: str, problem: Problem | None, now: datetime) -> datetime:
-    """The same for the start of a period, where a day alone means its start."""
+    """The past moment that starts a period. A day alone means its start, in UTC."""
     return _parse(typed, problem, now, "since", time.min)
 
 
@@ -57,7 +57,8 @@ def _parse(typed: str, problem: Problem | None, now: datetime, option: str, time
             f'"{plain(typed)}" could be {first.day} {first:%B} or {second.day} {second:%B}. '
             f"Write `{first:{form}}` or `{second:{form}}`."
         )
-    if not readings or (moment := readings.pop()) < EPOCH:
+    moment = readings.pop() if readings else None
+    if moment is None or moment < EPOCH:
         raise Mistake(f'"{plain(typed)}" is not a moment I can read. Try {EXAMPLES}.')
     if moment > now:
         advice = "Leave `at` out for the standings now" if option == "at" else f"Give `{option}` a moment in the past"
@@ -66,16 +67,19 @@ def _parse(typed: str, problem: Problem | None, now: datetime, option: str, time
 
 
 def _readings(text: str, now: datetime, time_of_day: time) -> set[datetime]:
-    if stamp := _DISCORD_TIMESTAMP.fullmatch(text):
+    stamp = _DISCORD_TIMESTAMP.fullmatch(text)
+    if stamp:
         return {EPOCH + timedelta(seconds=int(stamp[1]))}
-    if ago := _AGO.fullmatch(text):
+    ago = _AGO.fullmatch(text)
+    if ago:
         return {now - float(ago[1]) * _UNITS[ago[2]]}
     if re.search(r"\d[+-]\d\d:", text) and not re.search(r"[ t]\d", text):
         return set()  # an offset with no time, which would be taken for the time
     if ":" in text:
         with suppress(ValueError):
             return {_in_utc(datetime.fromisoformat(text.upper()))}
-    if clock := _CLOCK.search(text):
+    clock = _CLOCK.search(text)
+    if clock:
         at = parser.parse(clock[1].upper()).timetz()
         return {_in_utc(datetime.combine(day, at)) for day in _days(text[: clock.start()], now)}
     # Today has no end yet.
@@ -84,14 +88,18 @@ def _readings(text: str, now: datetime, time_of_day: time) -> set[datetime]:
 
 
 def _days(text: str, now: datetime) -> set[date]:
-    """Two where the day and the month could be either way round."""
+    """The days that `text` could name: two where day and month could be either way round."""
     if text in _DAYS_BACK:
         return {now.date() - timedelta(days=_DAYS_BACK[text])}
     words = re.split(r"(?:(?<=\d)(?:st|nd|rd|th))?[-/., ]+", text)
-    year, spaced = max((word for word in words if word.isdigit()), key=len), " ".join(words)
-    if not _DAY.fullmatch(spaced) or not all(word.isdigit() or parser.parserinfo().month(word) for word in words):
+    year = max((word for word in words if word.isdigit()), key=len)
+    spaced = " ".join(words)
+    if not _DAY.fullmatch(spaced):
         return set()
-    days = {parser.parse(spaced, dayfirst=dayfirst).date() for dayfirst in {False, words[0] != year}}
+    if not all(word.isdigit() or parser.parserinfo().month(word) for word in words):
+        return set()
+    orders = [False] if words[0] == year else [False, True]
+    days = {parser.parse(spaced, dayfirst=is_day_first).date() for is_day_first in orders}
     return {day for day in days if day.year == int(year)}
 
 

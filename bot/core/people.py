@@ -19,6 +19,7 @@ _PLAIN_NAME = re.compile(r"(?!me$)[a-z_][\w.-]{0,23}", re.ASCII | re.IGNORECASE)
 
 @lru_cache(maxsize=8192)
 def fold(name: str) -> str:
+    """A name in the form in which names are compared: without case or compatibility forms."""
     return unicodedata.normalize("NFKC", one_line(name)).casefold()
 
 
@@ -43,10 +44,12 @@ class Directory:
     """The people with submissions to public problems, most active first."""
 
     def __init__(self, people: Sequence[Person] = (), submissions: Sequence[int] = ()) -> None:
-        active = sorted((i for i, count in enumerate(submissions) if count), key=lambda i: -submissions[i])
+        active = [index for index, count in enumerate(submissions) if count]
+        active.sort(key=lambda index: -submissions[index])
         self._people = [people[index] for index in active]
         self._folded = [fold(display_name(person)) for person in self._people]
-        self._everyone, self._submissions = people, submissions
+        self._everyone = people
+        self._submissions = submissions
         self._index_of = {people[index].id: index for index in active}
         self.unidentified = [index for index in active if people[index].is_unidentified]
         self._by_key = {person.key: person for person in self._people}
@@ -58,22 +61,28 @@ class Directory:
             self._by_name[name] = [person for person in named if not person.is_unidentified] or named
 
     def by_id(self, user_id: str) -> Person | None:
+        """The person with this user id, if they have submitted."""
         index = self._index_of.get(user_id)
         return None if index is None else self._everyone[index]
 
     def me(self, discord_id: int, linked_to: str | None) -> Person | None:
+        """Who a Discord user is on the boards: the person they linked, or else their own account."""
         return (self.by_id(linked_to) if linked_to else None) or self.by_id(str(discord_id))
 
     def by_key(self, key: str) -> Person | None:
+        """The person with this `Person.key`, as a button carries it."""
         return self._by_key.get(key)
 
     def index_of(self, person: Person) -> int:
+        """The number that stands for this person in the rows."""
         return self._index_of[person.id]
 
     def submissions_of(self, person: Person) -> int:
+        """How many submissions this person has, to all public problems."""
         return self._submissions[self.index_of(person)]
 
     def has_namesake(self, person: Person) -> bool:
+        """Whether someone else has the same name, once folded."""
         return len(self._by_name.get(fold(display_name(person)), ())) > 1
 
     def could_mean(self, typed: str) -> bool:
@@ -87,7 +96,9 @@ class Directory:
         typed = typed.strip()
         mention = _MENTION.fullmatch(typed)
         # Discord sends a suggestion's label, not its value, when a command is pasted or edited.
-        if person := self.by_id(mention[1] if mention else typed.rpartition(" · id ")[2]):
+        user_id = mention[1] if mention else typed.rpartition(" · id ")[2]
+        person = self.by_id(user_id)
+        if person:
             return person
         if mention:
             raise Mistake("That member has no submissions under their Discord account. Try their board name.")
@@ -103,7 +114,9 @@ class Directory:
         raise Mistake(f'No competitor is called "{plain(typed)}". {advice}')
 
     def suggest(self, typed: str, limit: int) -> list[Person]:
-        if person := self.by_id(typed.strip()):
+        """The people that an id, a part of a name or a typo could mean, likeliest first."""
+        person = self.by_id(typed.strip())
+        if person:
             return [person]
         found = matching(fold(typed).removeprefix("@"), self._folded, limit)
         return [self._people[index] for index in found if self._people[index] in self._by_name[self._folded[index]]]

@@ -35,33 +35,51 @@ class Request:
         _KINDS[cls.__name__] = cls
 
     def encode(self) -> str:
-        values = [type(self).__name__, *(getattr(self, field.name) for field in fields(self))]
-        parts = [str(int(value)) if isinstance(value, bool) else str(value).translate(_ESCAPES) for value in values]
-        texts = [index for index, value in enumerate(values) if index and isinstance(value, str)]
+        """The text that a control carries. The longest texts in it are abridged until it fits."""
+        values = [getattr(self, field.name) for field in fields(self)]
+        name = type(self).__name__
+        parts = [_encoded(value) for value in values]
+        texts = [index for index, value in enumerate(values) if isinstance(value, str)]
         for index in sorted(texts, key=lambda index: -len(parts[index].encode())):
-            if len(":".join(parts).encode()) > LONGEST_REQUEST:
+            if len(":".join([name, *parts]).encode()) > LONGEST_REQUEST:
                 parts[index] = f"%~{len(values[index])}.{_digest(values[index])}"
-        return ":".join(parts)
+        return ":".join([name, *parts])
+
+
+def _encoded(value: object) -> str:
+    if isinstance(value, bool):
+        return "1" if value else "0"
+    return str(value).translate(_ESCAPES)
 
 
 def decode(text: str, message: str = "") -> Request | None:
-    """`message` is the markdown of the message that the control is on."""
+    """The request that a control carries, or None if this version cannot read it.
+
+    `message` is the markdown of the message that the control is on.
+    """
     name, *parts = text.split(":")
     try:
         kind = _KINDS[name]
-        pairs = zip(fields(kind), parts, strict=False)
-        return kind(*(_text(part, message) if f.type is str else _PARSERS[f.type](part) for f, part in pairs))
+        values = [
+            _text(part, message) if field.type is str else _PARSERS[field.type](part)
+            for field, part in zip(fields(kind), parts, strict=False)
+        ]
+        return kind(*values)
     except (KeyError, TypeError, ValueError):
         return None
 
 
 def _text(part: str, message: str) -> str:
-    if not (abridged := _ABRIDGED.fullmatch(part)):
+    abridged = _ABRIDGED.fullmatch(part)
+    if not abridged:
         return unquote(part)
-    size, shown = int(abridged[1]), re.sub(r"\\(.)", r"\1", message).replace(ZERO_WIDTH_SPACE, "")
+    size = int(abridged[1])
+    digest = abridged[2]
+    shown = re.sub(r"\\(.)", r"\1", message).replace(ZERO_WIDTH_SPACE, "")
     for start in range(len(shown) - size + 1):
-        if _digest(shown[start : start + size]) == abridged[2]:
-            return shown[start : start + size]
+        candidate = shown[start : start + size]
+        if _digest(candidate) == digest:
+            return candidate
     raise ValueError("the message does not show that text")
 
 

@@ -15,6 +15,8 @@ from bot.core.rule import has_ended, is_disqualified, judge
 
 @dataclass(frozen=True, slots=True)
 class Activity:
+    """How much one person submitted to a problem, and over what time."""
+
     submissions: int
     first: datetime
     last: datetime
@@ -22,14 +24,20 @@ class Activity:
 
 @dataclass(frozen=True, slots=True)
 class ModeCount:
+    """How many public runs a problem has in one mode, and how many have a score."""
+
     mode: str
     runs: int
     scored: int
 
 
 class Results:
+    """One problem's submissions, judged by the rule, with a board for each GPU."""
+
     def __init__(self, problem: Problem, submissions: Rows, runs: Rows, names: Names) -> None:
-        self.problem, self.names, self.submissions = problem, names, submissions
+        self.problem = problem
+        self.names = names
+        self.submissions = submissions
         self.attempts = judge(submissions, runs, problem.origin)
         self.modes = _count_public_runs(runs, names)
         # The stage that an attempt stopped at is the mode of its failed run.
@@ -45,11 +53,12 @@ class Results:
         np.maximum.at(self._last, people, times)
 
     def with_names(self, names: Names) -> "Results":
-        """Itself, unless someone has been renamed. The rows are shared either way."""
+        """These results under the latest names: itself, unless someone has been renamed."""
         if names.people[: len(self.names.people)] == self.names.people:
             return self
         results = copy(self)
-        results.names, results.boards = names, tuple(board.with_names(names) for board in self.boards)
+        results.names = names
+        results.boards = tuple(board.with_names(names) for board in self.boards)
         return results
 
     @property
@@ -58,29 +67,36 @@ class Results:
 
     @cached_property
     def records_failures(self) -> bool:
-        """Some of the dataset's files do and some do not."""
-        return self.problem.coverage.has_every_run or bool(np.isin(self.attempts["verdict"], FAILURES).any())
+        """Whether the data has failed attempts too. Only some of the dataset's files do."""
+        if self.problem.coverage.has_every_run:
+            return True
+        return bool(np.isin(self.attempts["verdict"], FAILURES).any())
 
     @property
     def last_submission(self) -> datetime:
         return from_micros(int(self._last.max(initial=0)))
 
     def activity(self, person_index: int) -> Activity | None:
+        """What the person at this index of `names.people` submitted, or None if nothing."""
         if not self.submissions_by_person[person_index : person_index + 1].any():
             return None
-        first, last = (from_micros(int(times[person_index])) for times in (self._first, self._last))
+        first = from_micros(int(self._first[person_index]))
+        last = from_micros(int(self._last[person_index]))
         return Activity(int(self.submissions_by_person[person_index]), first, last)
 
     def board_on(self, gpu: str) -> Board | None:
+        """The board on the GPU of exactly this name, if there is one."""
         return next((board for board in self.boards if board.gpu == gpu), None)
 
     def submission(self, submission_id: int) -> Submission | None:
+        """The submission with this id, if it is one of this problem's."""
         if not 0 <= submission_id <= LARGEST_ID:
             return None
         found = self.submissions[between(self.submissions, submission_id, submission_id)]
         if not len(found):
             return None
-        attempts = self.attempts[between(self.attempts, submission_id, submission_id, "submission_id")]
+        own = between(self.attempts, submission_id, submission_id, "submission_id")
+        attempts = to_attempts(self.attempts[own], self.names)
         row = found[0]
         return Submission(
             submission_id,
@@ -90,15 +106,20 @@ class Results:
             from_micros(int(row["time"])),
             done=bool(has_ended(found)[0]),
             disqualified=bool(is_disqualified(found)[0]),
-            attempts=tuple(sorted(to_attempts(attempts, self.names), key=lambda attempt: attempt.gpu)),
+            attempts=tuple(sorted(attempts, key=lambda attempt: attempt.gpu)),
         )
 
     def awaits_results(self, deadline: datetime, now: datetime) -> bool:
         """Whether something submitted in time may still be running."""
-        return self.problem.is_settling or bool((self._running(now)["time"] <= to_micros(deadline)).any())
+        if self.problem.is_settling:
+            return True
+        return bool((self._running(now)["time"] <= to_micros(deadline)).any())
 
     def is_running(self, submission_id: int, now: datetime) -> bool:
-        """Whether more results may come for it. An unfinished submission that is not running never finished."""
+        """Whether more results may come for a submission.
+
+        An unfinished submission that is not running never finished.
+        """
         return submission_id in self._running(now)["id"].tolist()
 
     def _running(self, now: datetime) -> Rows:
@@ -110,10 +131,10 @@ class Results:
         ranked = self.attempts.compress(self.attempts["ranked"])
         index_of = {gpu: index for index, gpu in enumerate(self.names.gpus)}
         with_results = np.unique(ranked["gpu"][ranked["verdict"] <= Verdict.IMPOSSIBLE]).tolist()
-        boards = (
-            Board(self.problem, gpu, ranked.compress(ranked["gpu"] == index_of.get(gpu, len(index_of))), self.names)
-            for gpu in {*self.problem.gpus, *(self.names.gpus[index] for index in with_results)}
-        )
+        boards = []
+        for gpu in {*self.problem.gpus, *(self.names.gpus[index] for index in with_results)}:
+            on_gpu = ranked["gpu"] == index_of.get(gpu, len(index_of))
+            boards.append(Board(self.problem, gpu, ranked.compress(on_gpu), self.names))
         return tuple(sorted(boards, key=lambda board: (-len(board.ranking()), board.gpu)))
 
 

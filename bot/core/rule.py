@@ -10,11 +10,13 @@ SHORTEST_MEASUREMENT = 100e-9
 
 
 def is_disqualified(submissions: Rows) -> Mask:
+    """Which submissions are marked as hacks, on the submission or on its job."""
     marked: Mask = submissions["hacked"] | (submissions["job"] == Job.HACKED)
     return marked
 
 
 def has_ended(submissions: Rows) -> Mask:
+    """Which submissions are done, or never will be because their job failed or timed out."""
     ended: Mask = submissions["done"] | (submissions["job"] == Job.FAILED) | (submissions["job"] == Job.TIMED_OUT)
     return ended
 
@@ -24,13 +26,17 @@ def judge(submissions: Rows, runs: Rows, origin: Origin) -> Rows:
 
     `submissions` are one problem's, sorted by id; `runs` are theirs, in any order.
     """
-    keys, attempt_of = np.unique(runs["submission_id"].astype(np.int64) << 16 | runs["gpu"], return_inverse=True)
+    # An attempt's key is its submission's id, with the GPU's index in the low 16 bits.
+    key_of_run = runs["submission_id"].astype(np.int64) << 16 | runs["gpu"]
+    keys, attempt_of = np.unique(key_of_run, return_inverse=True)
     submission = submissions.take(submissions["id"].searchsorted(keys >> 16))
 
     def has(kind_of_run: Mask) -> Mask:
         return np.bincount(attempt_of[kind_of_run], minlength=len(keys)) > 0
 
-    secret, passed, leaderboard = runs["secret"], runs["passed"], runs["mode"] == LEADERBOARD
+    secret = runs["secret"]
+    passed = runs["passed"]
+    leaderboard = runs["mode"] == LEADERBOARD
     scored = ~secret & passed & runs["scored"]
     measured = scored & np.isfinite(runs["score"]) & (runs["score"] >= SHORTEST_MEASUREMENT)
 
@@ -55,12 +61,18 @@ def judge(submissions: Rows, runs: Rows, origin: Origin) -> Rows:
     np.minimum.at(score, attempt_of[measured], runs["score"][measured])
     run_id = np.zeros(len(keys), np.int32)
     benchmarked = ~secret & passed & (runs["mode"] == BENCHMARK)
-    for timed in (benchmarked, measured & (runs["score"] == score[attempt_of])):
+    gave_the_score = measured & (runs["score"] == score[attempt_of])
+    for timed in (benchmarked, gave_the_score):  # the later wins
         run_id[attempt_of[timed]] = runs["id"][timed]
 
     attempts = np.zeros(len(keys), ATTEMPT)
-    attempts["verdict"] = np.select(list(first_that_applies.values()), list(first_that_applies), Verdict.FAILED)
-    attempts["score"], attempts["run_id"], attempts["ranked"] = score, run_id, ranked
-    attempts["submission_id"], attempts["gpu"] = keys >> 16, keys & 0xFFFF
-    attempts["person"], attempts["time"] = submission["person"], submission["time"]
+    conditions = list(first_that_applies.values())
+    attempts["verdict"] = np.select(conditions, list(first_that_applies), Verdict.FAILED)
+    attempts["score"] = score
+    attempts["run_id"] = run_id
+    attempts["ranked"] = ranked
+    attempts["submission_id"] = keys >> 16
+    attempts["gpu"] = keys & 0xFFFF
+    attempts["person"] = submission["person"]
+    attempts["time"] = submission["time"]
     return attempts

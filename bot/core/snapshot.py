@@ -15,6 +15,8 @@ from bot.core.rows import Names, Rows
 
 @dataclass(frozen=True)
 class Snapshot:
+    """The results of every public problem, by its id, and the people in them. It never changes."""
+
     results: Mapping[int, Results] = field(default_factory=dict)
     people: Directory = field(default_factory=Directory)
 
@@ -24,24 +26,31 @@ class Snapshot:
 
     @cached_property
     def origins(self) -> set[Origin]:
+        """Where its data came from."""
         return {origin for results in self.results.values() for origin in results.problem.origins}
 
     def boards(self) -> Iterator[Board]:
+        """Every board of every problem."""
         for results in self.results.values():
             yield from results.boards
 
     def submission(self, submission_id: int) -> Submission | None:
-        return next(filter(None, (each.submission(submission_id) for each in self.results.values())), None)
+        """The submission with this id, in whichever public problem has it."""
+        for results in self.results.values():
+            found = results.submission(submission_id)
+            if found:
+                return found
+        return None
 
     def updated(
         self, problems: Sequence[Problem], submissions: Rows, runs: Rows, names: Names, changed: Set[int]
     ) -> "Snapshot":
         """A snapshot of these rows, in which only new, edited and `changed` problems are judged again."""
-        results = {
-            problem.id: known.with_names(names)
-            for problem in problems
-            if problem.id not in changed and (known := self.results.get(problem.id)) and known.problem == problem
-        }
+        results = {}
+        for problem in problems:
+            known = self.results.get(problem.id)
+            if known and known.problem == problem and problem.id not in changed:
+                results[problem.id] = known.with_names(names)
         if len(results) == len(problems) and results == self.results:
             return self
 

@@ -12,7 +12,8 @@ from bot.core.competitions import competition_of, facts_of
 from bot.core.model import Problem
 from bot.core.shapes import Spec, parse_spec
 
-_LONGEST_DESCRIPTION, _LONGEST_LINE = 100_000, 1000
+_LONGEST_DESCRIPTION = 100_000
+_LONGEST_LINE = 1000
 _TITLE = re.compile(r"\W*(the )?(speed[- ]of[- ]light|roofline)\b")
 # Some descriptions give a library's times in a table of the same form.
 _BASELINE = re.compile(r"baseline|reference|aiter|cublas|pytorch")
@@ -33,7 +34,10 @@ class _Table:
 
 @lru_cache(maxsize=512)
 def overall_limit(problem: Problem, gpu: str) -> float | None:
-    """The score, in seconds, of a kernel at the limit on every shape. None unless every shape has one."""
+    """The score, in seconds, of a kernel at the limit on every shape.
+
+    None unless every shape has a limit.
+    """
     limits = shape_limits(problem, gpu, benchmarked_shapes(problem))
     known = [limit for limit in limits if limit]
     return combine(problem, known) if len(known) == len(limits) else None
@@ -45,23 +49,38 @@ def shape_limits(problem: Problem, gpu: str, specs: Sequence[Spec]) -> list[floa
 
 
 def benchmarked_shapes(problem: Problem) -> list[Spec]:
-    """The problem's own list, or the published one where its data has none."""
+    """The shapes that are timed: the problem's own list, or else the published one."""
+    if problem.shapes:
+        return [parse_spec(text) for text in problem.shapes]
     facts = facts_of(problem.name)
-    return [parse_spec(text) for text in problem.shapes or [shape.spec for shape in (facts.shapes if facts else ())]]
+    return [parse_spec(shape.spec) for shape in facts.shapes] if facts else []
 
 
 def ranking_by(problem: Problem) -> str | None:
-    """`geom`, `mean` or `last`. Only KernelBot's own database states it, so other data relies on what is published."""
+    """How the times of its shapes make a score: `geom`, `mean` or `last`.
+
+    Only KernelBot's own database states it, so other data relies on what is published.
+    """
+    if problem.ranking_by:
+        return problem.ranking_by
     competition = competition_of(problem.name)
-    described = re.search(r"ranking criteri\w+ is the geometric mean", problem.description) and "geom"
-    return problem.ranking_by or (competition and competition.ranking_by) or described
+    if competition and competition.ranking_by:
+        return competition.ranking_by
+    if re.search(r"ranking criteri\w+ is the geometric mean", problem.description):
+        return "geom"
+    return None
 
 
 def combine(problem: Problem, times: Sequence[float]) -> float | None:
-    """The score that these times, one for each shape in order, would get. None if the method is unknown."""
+    """The score that these times, one for each shape in order, would get.
+
+    None if the method is unknown.
+    """
     if not times:
         return None
-    match ranking_by(problem) if times[1:] else "last":
+    if len(times) == 1:
+        return times[0]
+    match ranking_by(problem):
         case "geom":
             return geometric_mean(times)
         case "mean":
@@ -91,9 +110,10 @@ def _rows_for(problem: Problem, gpu: str) -> list[tuple[Mapping[str, str], float
     implied = {_hardware(each) for each in (facts.gpus if facts else problem.gpus)}
     tables = list(_tables(problem.description))
     if facts and not tables:
-        rows = [(_parameters(parse_spec(each.spec)), each.limit_us / 1e6) for each in facts.shapes if each.limit_us]
+        rows = [(_parameters(parse_spec(shape.spec)), shape.limit_us / 1e6) for shape in facts.shapes if shape.limit_us]
         tables = [_Table(frozenset(), rows)]
-    return [row for table in tables if (table.hardware or implied) == {_hardware(gpu)} for row in table.rows]
+    for_this_gpu = (table for table in tables if (table.hardware or implied) == {_hardware(gpu)})
+    return [row for table in for_this_gpu for row in table.rows]
 
 
 def _describes(row: Mapping[str, str], spec: Spec) -> bool:
@@ -115,7 +135,10 @@ def _hardware(gpu: str) -> str:
 
 
 def _tables(description: str) -> Iterator[_Table]:
-    """Each is a title, a header that ends with the time's unit, and rows, in plain columns or in Markdown."""
+    """A description's tables of limits, in plain columns or in Markdown.
+
+    Each is a title, a header that ends with the time's unit, and rows.
+    """
     text = description[:_LONGEST_DESCRIPTION].lower()
     lines = [" ".join(line[:_LONGEST_LINE].split()) for line in text.splitlines() if line.strip("`|-: \t")]
     lines = [line for line in lines if not line.startswith("```")]
@@ -123,7 +146,9 @@ def _tables(description: str) -> Iterator[_Table]:
         time = _TIME_COLUMN.search(header)
         if time and _TITLE.match(title) and not _BASELINE.search(title + header):
             columns = _CELL.findall(header[: time.start()])
-            if rows := list(_rows(lines[number + 2 :], columns, _SECONDS.get(time[1], 1e-6))):
+            unit = _SECONDS.get(time[1], 1e-6)
+            rows = list(_rows(lines[number + 2 :], columns, unit))
+            if rows:
                 yield _Table(frozenset(_GPU.findall(title)), rows)
 
 
@@ -132,5 +157,6 @@ def _rows(lines: Sequence[str], columns: Sequence[str], unit: float) -> Iterator
         cells = _CELL.findall(line)
         if len(cells) != len(columns) + 1 or not _NUMBER.fullmatch(cells[-1]):
             return
-        if seconds := float(cells[-1]) * unit:
+        seconds = float(cells[-1]) * unit
+        if seconds:
             yield _parameters(tuple(zip(columns, cells, strict=False))), seconds

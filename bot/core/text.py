@@ -26,10 +26,12 @@ def length(text: str) -> int:
 
 
 def printable(text: str) -> str:
+    """`text` without controls and other characters that could hide or reorder what is shown."""
     return "".join(char for char in text if unicodedata.category(char) not in _UNPRINTABLE)
 
 
 def one_line(text: str) -> str:
+    """`text` as printable words with single spaces between them."""
     if text.isascii() and text.isprintable():
         return " ".join(text.split())
     spaced = "".join(" " if char.isspace() or char in _BLANKS else char for char in text)
@@ -42,7 +44,7 @@ def width(text: str) -> int:
 
 
 def clip(text: str, limit: int) -> str:
-    """At most `limit` columns, and at most as many UTF-16 units."""
+    """Cuts `text` short, with an ellipsis, to at most `limit` columns and UTF-16 units."""
     if text.isascii():
         return text if len(text) <= limit else text[: limit - 1] + ELLIPSIS
     if length(text) * 2 <= limit:  # no character is wider than two columns
@@ -56,6 +58,7 @@ def clip(text: str, limit: int) -> str:
 
 
 def escaped(line: str) -> str:
+    """One line as markdown that formats nothing, links nowhere and mentions nobody."""
     return _MARKUP.sub(r"\\\g<0>", line).replace("@", "@" + ZERO_WIDTH_SPACE)
 
 
@@ -70,27 +73,34 @@ def plain(text: str, limit: int = 40) -> str:
 
 @lru_cache(maxsize=8192)
 def display_name(person: Person) -> str:
+    """What to call a person: their name or, if it shows nothing, the end of their id."""
     name = one_line(person.name[:200])
     visible = any(not unicodedata.category(char).startswith(("M", "Z")) for char in name)
     return name if visible else f"user {one_line(person.id)[-6:]}"
 
 
 def distinct_names(people: Sequence[Person]) -> dict[Person, str]:
-    """Namesakes get the end of their id."""
+    """A name for each person that tells them apart: namesakes get the end of their id."""
     uses = Counter(display_name(person).casefold() for person in people)
-    return {
-        person: name if uses[name.casefold()] == 1 else f"{clip(name, 9)} ({one_line(person.id)[-4:]})"
-        for person in people
-        for name in [display_name(person)]
-    }
+    names = {}
+    for person in people:
+        name = display_name(person)
+        if uses[name.casefold()] > 1:
+            name = f"{clip(name, 9)} ({one_line(person.id)[-4:]})"
+        names[person] = name
+    return names
 
 
 def bold_name(person: Person) -> str:
+    """A person's name as bold markdown."""
     return f"**{plain(display_name(person))}**"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    """A number with its noun: `1 run`, `1,200 runs`."""
+    if number != 1:
+        noun = plural or f"{noun}s"
+    return f"{number:,} {noun}"
 
 
 def some_of(names: Sequence[str], most: int, *, before_last: str = " and ") -> str:

@@ -12,12 +12,17 @@ _LONGEST_GUESS = 4  # in words
 
 
 class NotUnderstood(Mistake):
+    """A word that found no use, with the kind that it was likely meant as and the other terms."""
+
     def __init__(self, message: str, text: str, meant: Kind | None, rest: Words) -> None:
         super().__init__(message)
-        self.text, self.meant, self.rest = text, meant, rest
+        self.text = text
+        self.meant = meant
+        self.rest = rest
 
 
 def blame(text: str, words: Words, wants: Wants, vocabulary: Vocabulary) -> NotUnderstood:
+    """The mistake to raise for `text`, which was left over when the line was read."""
     rest = Words(tuple(term for term in words.terms if term.kind))
     free = rest.room(wants)
     text, meant = _likeliest(text, free, rest, wants, vocabulary)
@@ -60,7 +65,11 @@ def _likeliest(
         return text, free[0]
     if Kind.PROBLEM in free and rest.terms and is_number(text):
         return text, Kind.PROBLEM
-    return text, own if own in free and not rest.all_of(own) and not (own is Kind.ID and rest.terms) else None
+    if own is Kind.ID and rest.terms:
+        return text, None
+    if own in free and not rest.all_of(own):
+        return text, own
+    return text, None
 
 
 def _look_up(text: str, kind: Kind | None, rest: Words, vocabulary: Vocabulary) -> None:
@@ -79,6 +88,7 @@ def _look_up(text: str, kind: Kind | None, rest: Words, vocabulary: Vocabulary) 
 
 
 def ask_which(one: Words, other: Words, vocabulary: Vocabulary) -> str:
+    """A question about the first term on which two readings of a line differ."""
     pairs = zip(one.terms, other.terms, strict=False)
     first, second = next(pair for pair in pairs if pair[0] != pair[1])
     if first.text != second.text:

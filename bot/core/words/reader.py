@@ -21,9 +21,13 @@ _LONGEST_NAME = 8  # in words
 
 
 def read(line: str, wants: Wants, vocabulary: Vocabulary) -> Words:
-    """Every word is in the result, or else a Mistake names the one at fault."""
+    """Sorts a line's words into what the command wants.
+
+    Every word is in the result, or else a Mistake names the one at fault.
+    """
     words, *others = readings(line, wants, vocabulary)
-    if left_over := words.all_of(None):
+    left_over = words.all_of(None)
+    if left_over:
         raise blame(left_over[0].text, words, wants, vocabulary)
     if others:
         raise Mistake(ask_which(words, others[0], vocabulary))
@@ -35,8 +39,10 @@ def readings(line: str, wants: Wants, vocabulary: Vocabulary) -> list[Words]:
     whole = line.strip()
     if not whole:
         return [Words()]
-    if vocabulary.knows(wants.kinds[0], whole) and not (Kind.ALL in wants.kinds and vocabulary.knows(Kind.ALL, whole)):
-        return [Words((Term(wants.kinds[0], whole, line.index(whole)),))]
+    own_kind = wants.kinds[0]
+    says_all = Kind.ALL in wants.kinds and vocabulary.knows(Kind.ALL, whole)
+    if not says_all and vocabulary.knows(own_kind, whole):
+        return [Words((Term(own_kind, whole, line.index(whole)),))]
     spans = [match.span() for match in _WORD.finditer(line)]
     if len(spans) > MOST_WORDS:
         raise Mistake(f"That is too many words: the limit is {MOST_WORDS}.")
@@ -46,11 +52,11 @@ def readings(line: str, wants: Wants, vocabulary: Vocabulary) -> list[Words]:
     for first in range(len(spans)):
         for stop, term, cost in _steps(line, spans, first, wants, vocabulary):
             for taken, known in paths[first].items():
-                if (after := taken.plus(term, wants)) is not None:
-                    longer = [
-                        _Path(path.cost.plus(cost), (*path.terms, term) if term else path.terms) for path in known
-                    ]
-                    paths[stop][after] = _cheapest([*paths[stop].get(after, ()), *longer])
+                after = taken.plus(term, wants)
+                if after is None:
+                    continue
+                longer = [path.plus(term, cost) for path in known]
+                paths[stop][after] = _cheapest([*paths[stop].get(after, ()), *longer])
     ended = [
         _Path(path.cost._replace(gaps=taken.gaps(wants)), path.terms)
         for taken, known in paths[-1].items()
@@ -76,18 +82,26 @@ class _Cost(NamedTuple):
 
 
 class _Path(NamedTuple):
+    """One way to read the words so far."""
+
     cost: _Cost
     terms: tuple[Term, ...]
 
+    def plus(self, term: Term | None, cost: _Cost) -> "_Path":
+        terms = (*self.terms, term) if term else self.terms
+        return _Path(self.cost.plus(cost), terms)
+
 
 class _Taken(NamedTuple):
+    """How many terms of each sort a reading has so far."""
+
     where: int = 0
     gpus: int = 0
     who: int = 0
     ids: int = 0  # among `who`
 
     def plus(self, term: Term | None, wants: Wants) -> "_Taken | None":
-        """None if there is no room for it."""
+        """The counts with one more term, or None if there is no room for it."""
         kind = term.kind if term else None
         after = _Taken(
             self.where + (kind in WHERE),
@@ -127,17 +141,20 @@ def _steps(
         if stop - first > _LONGEST_NAME and DOT not in text:
             continue
         kinds = [kind for kind in wants.kinds if vocabulary.knows(kind, text)]
-        if not kinds and (quoted := _QUOTED.fullmatch(text)):
+        quoted = None if kinds else _QUOTED.fullmatch(text)
+        if quoted:
             text = quoted[1].strip()
             kinds = [kind for kind in wants.kinds if vocabulary.knows(kind, text)]
-        for kind in [kind for kind in kinds if kind in KEYWORDS] or kinds:
+        keywords = [kind for kind in kinds if kind in KEYWORDS]
+        for kind in keywords or kinds:
             yield stop, Term(kind, text, start), _cost_of(kind, text, kinds, vocabulary)
 
 
 def _cost_of(kind: Kind, text: str, kinds: Sequence[Kind], vocabulary: Vocabulary) -> _Cost:
     if kind is Kind.ID:
         is_absent = vocabulary.snapshot.submission(number_in(text)) is None
-        return _Cost(absent_ids=is_absent, terms=1, second_choices=Kind.PROBLEM in kinds or text.startswith("0"))
+        is_unlikely = Kind.PROBLEM in kinds or text.startswith("0")
+        return _Cost(absent_ids=is_absent, terms=1, second_choices=is_unlikely)
     # "trimul" is a problem and a competition, and the command lists first the one that it would rather have.
     has_better = kind in WHERE and any(other in WHERE for other in kinds[: kinds.index(kind)])
     return _Cost(terms=1, second_choices=has_better or kind is Kind.PLACE)
@@ -148,7 +165,9 @@ def _with_runs_joined(terms: Sequence[Term], line: str) -> tuple[Term, ...]:
     joined: list[Term] = []
     for term in terms:
         if joined and term.kind is None and joined[-1].kind is None:
-            joined[-1] = replace(joined[-1], text=line[joined[-1].start : term.start + len(term.text)])
+            previous = joined[-1]
+            end = term.start + len(term.text)
+            joined[-1] = replace(previous, text=line[previous.start : end])
         else:
             joined.append(term)
     return tuple(joined)

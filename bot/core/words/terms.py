@@ -21,6 +21,8 @@ class Wants:
 
 @dataclass(frozen=True)
 class Term:
+    """One or more typed words that stand for one thing."""
+
     kind: Kind | None  # None where it was not understood, or there was no room for it
     text: str
     start: int = 0  # in the line
@@ -28,12 +30,16 @@ class Term:
 
 @dataclass(frozen=True)
 class Words:
+    """A line's terms, in the order in which they were typed."""
+
     terms: tuple[Term, ...] = ()
 
     def all_of(self, *kinds: Kind | None) -> list[Term]:
+        """The terms of any of these kinds."""
         return [term for term in self.terms if term.kind in kinds]
 
     def one(self, *kinds: Kind) -> str | None:
+        """The text of the first term of any of these kinds."""
         return next((term.text for term in self.all_of(*kinds)), None)
 
     @property
@@ -63,11 +69,13 @@ class Words:
 
     @property
     def person(self) -> str | None:
-        """The first, unless they come after `vs`."""
-        return Words(tuple(takewhile(lambda term: term.kind is not Kind.VS, self.terms))).one(Kind.PERSON)
+        """Who the command is about: the first person, unless they come after `vs`."""
+        before_vs = takewhile(lambda term: term.kind is not Kind.VS, self.terms)
+        return Words(tuple(before_vs)).one(Kind.PERSON)
 
     @property
     def rivals(self) -> list[str]:
+        """The people other than `person`."""
         return self.people[1:] if self.person else self.people
 
     def room(self, wants: Wants) -> list[Kind]:
@@ -77,6 +85,7 @@ class Words:
         return [kind for kind in wants.kinds if kind not in full and kind not in KEYWORDS]
 
     def needed_problem(self) -> str:
+        """The problem, for a command that cannot do without one."""
         if self.problem is None:
             raise Mistake("Which problem? Add its id or name. `/problems` lists them all.")
         return self.problem

@@ -24,6 +24,8 @@ _MOST_LABEL_PARTS = 5
 
 
 class Kind(Enum):
+    """What a term can be. The value is what messages call it."""
+
     PERSON = "competitor"
     PROBLEM = "problem"
     COMPETITION = "competition"
@@ -35,16 +37,19 @@ class Kind(Enum):
 
 
 def is_number(text: str) -> bool:
+    """Whether `text` is digits, with or without a `#` before them."""
     return bool(_NUMBER.fullmatch(text))
 
 
 def number_in(text: str) -> int:
-    """Of an id, its label, or a place."""
+    """The number in an id, in an id's label, or in a place."""
     return int(text.partition(DOT)[0].removeprefix("#"))
 
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """The people, problems, GPUs and competitions that typed words are looked up in."""
+
     snapshot: Snapshot
     competitions: Sequence[Competition] = ()
 
@@ -70,6 +75,7 @@ class Vocabulary:
         return max((fuzz.ratio(fold(text), fold(each)) for each in self.near(kind, text)), default=0)
 
     def near(self, kind: Kind, text: str) -> Iterator[str]:
+        """Spellings of things of that kind that `text` may be a typo of."""
         match kind:
             case Kind.PERSON:
                 yield from map(display_name, self.snapshot.people.suggest(text, 3))
@@ -92,7 +98,9 @@ class Vocabulary:
 
     def _is_person(self, text: str) -> bool:
         people = self.snapshot.people
-        if f"{DOT}id " in text and (person := people.by_id(text.rpartition(f"{DOT}id ")[2])):
+        _, is_label, user_id = text.rpartition(f"{DOT}id ")
+        person = people.by_id(user_id) if is_label else None
+        if person:
             return fold(text.rsplit(DOT, 2)[0]) == fold(clip(display_name(person), 40))
         return text.lower() == "me" or people.could_mean(text)
 
@@ -107,5 +115,8 @@ class Vocabulary:
         number, *caption = text.split(DOT)
         if not is_number(number) or len(caption) >= _MOST_LABEL_PARTS:
             return False
+        if not caption:
+            return True
         # A label ends with a problem or a GPU, unless more words follow it.
-        return not caption or " " not in caption[-1] or caption[-1] in self._gpus or self._is_problem(caption[-1])
+        last = caption[-1]
+        return " " not in last or last in self._gpus or self._is_problem(last)
