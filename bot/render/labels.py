@@ -12,12 +12,15 @@ from bot.render.phrases import DATASET_LINK, ORIGIN_LABELS, SITE_NAME
 
 
 def lag_label(as_of: datetime | None, *, is_failing: bool) -> str:
+    """The warning that results from the site are behind, and by how much."""
     state = f"⚠ {SITE_NAME} cannot be read just now." if is_failing else f"⏳ Still loading from {SITE_NAME}."
-    return f"{state} These results are from {stamp(as_of, 'R')}." if as_of else f"{state} Nothing is in yet."
+    if as_of is None:
+        return f"{state} Nothing is in yet."
+    return f"{state} These results are from {stamp(as_of, 'R')}."
 
 
 def data_labels(snapshot: Snapshot, asked: Set[int], *, has_imported_code: bool) -> list[str]:
-    """About the `asked` problems, or if there are none about all."""
+    """The small print about the data of the `asked` problems or, if there are none, of all."""
     named = [snapshot.results[problem_id] for problem_id in asked if problem_id in snapshot.results]
     concerned = named or list(snapshot.results.values())
     labels = [_loading(concerned) or _unidentified(snapshot, named)]
@@ -25,20 +28,25 @@ def data_labels(snapshot: Snapshot, asked: Set[int], *, has_imported_code: bool)
         if origin not in snapshot.origins:
             continue
         if origin.coverage.is_frozen:
-            scope = " to these problems" if named[1:] else " to this problem" if named else ""
             last = max(each.last_submission for each in concerned)
-            label += f" Its last submission{scope} is from {stamp(last, 'D')}."
+            label += f" Its last submission{_to_which(named)} is from {stamp(last, 'D')}."
         if origin is Origin.SITE and has_imported_code:
             label += f" Any code is from {DATASET_LINK}."
         labels.append(label)
     return list(filter(None, labels))
 
 
+def _to_which(named: Sequence[Results]) -> str:
+    if not named:
+        return ""
+    return " to this problem" if len(named) == 1 else " to these problems"
+
+
 def _loading(concerned: Sequence[Results]) -> str:
     loading = [each for each in concerned if each.problem.is_loading]
     if not loading:
         return ""
-    if concerned[1:]:
+    if len(concerned) > 1:
         return f"⏳ Still loading {counted(len(loading), 'problem')}, so people, places or history may be missing."
     if len(loading[0].submissions):
         return "⏳ History is still loading: only each person's best is in, and `me` may not be found."
@@ -46,5 +54,9 @@ def _loading(concerned: Sequence[Results]) -> str:
 
 
 def _unidentified(snapshot: Snapshot, named: Sequence[Results]) -> str:
-    count = sum(any(each.activity(index) for each in named) for index in snapshot.people.unidentified)
-    return f"History is missing for {counted(count, 'person', 'people')} whom the site does not identify." * (count > 0)
+    unidentified = snapshot.people.unidentified
+    count = sum(any(each.activity(index) for each in named) for index in unidentified)
+    if not count:
+        return ""
+    people = counted(count, "person", "people")
+    return f"History is missing for {people} whom the site does not identify."

@@ -7,11 +7,15 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 
-_MINUTE, _HOUR, _DAY = timedelta(minutes=1), timedelta(hours=1), timedelta(days=1)
+_MINUTE = timedelta(minutes=1)
+_HOUR = timedelta(hours=1)
+_DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
 class Unit:
+    """A unit of time, of which a second has 10 to the power of `exponent`."""
+
     name: str
     exponent: int
 
@@ -22,13 +26,14 @@ class Unit:
         return next((unit for unit in _UNITS if rounded.scaleb(unit.exponent) >= 1), _UNITS[-1])
 
     def number(self, seconds: float, digits: int = 5) -> str:
-        """Five significant digits, which tell 18.550 from 18.553."""
+        """A time in this unit, without its name. Five digits tell 18.550 from 18.553."""
         value = Decimal(f"{seconds:.{digits - 1}e}").scaleb(self.exponent)
         if not value:
             return "0"
         return f"{value:f}" if -4 <= value.adjusted() < 7 else f"{value:e}".replace("+", "")
 
     def text(self, seconds: float) -> str:
+        """A time in this unit, with its name."""
         return f"{self.number(seconds)} {self.name}"
 
 
@@ -36,12 +41,18 @@ _UNITS = (Unit("s", 0), Unit("ms", 3), Unit("µs", 6), Unit("ns", 9))
 
 
 def time_text(seconds: float) -> str:
+    """A time in the unit that suits it, such as `18.553 µs`."""
     return Unit.fitting(seconds).text(seconds)
 
 
 def percent(fraction: float) -> str:
+    """A fraction as `1.23%`, `12.3%` or `123%`."""
     value = fraction * 100
-    return f"{value:.2f}%" if value < 9.995 else f"{value:.1f}%" if value < 99.95 else f"{value:.0f}%"
+    if value < 9.995:
+        return f"{value:.2f}%"
+    if value < 99.95:
+        return f"{value:.1f}%"
+    return f"{value:.0f}%"
 
 
 def times(ratio: float) -> str:
@@ -49,8 +60,9 @@ def times(ratio: float) -> str:
     if not 1e-3 <= ratio < 99_999.5:
         return f"{ratio:.0e}×".replace("e+0", "e").replace("e+", "e")
     decimals = max(2 - math.floor(math.log10(ratio)), 0)
-    while ratio != 1 and abs(ratio - 1) < 10 ** (1 - decimals) and 0 < decimals < 6 and ratio < 2:
-        decimals += 1
+    if ratio != 1 and ratio < 2:
+        while 0 < decimals < 6 and abs(ratio - 1) < 10 ** (1 - decimals):
+            decimals += 1
     return f"{ratio:.{decimals}f}×"
 
 
@@ -77,10 +89,15 @@ def gap(score: float, best: float) -> str:
 def gain(before: float, after: float) -> str:
     """How much of the earlier time was cut."""
     cut = 1 - after / before
-    return "<0.01%" if cut < 0.00005 else ">99.9%" if cut >= 0.9995 else percent(cut)
+    if cut < 0.00005:
+        return "<0.01%"
+    if cut >= 0.9995:
+        return ">99.9%"
+    return percent(cut)
 
 
 def short_duration(duration: timedelta) -> str:
+    """A duration in one unit, rounded down, such as `36h` or `3d`."""
     for unit, letter, least in ((_DAY, "d", 2), (_HOUR, "h", 1), (_MINUTE, "m", 1)):
         if duration >= least * unit:
             return f"{duration // unit}{letter}"
@@ -88,12 +105,17 @@ def short_duration(duration: timedelta) -> str:
 
 
 def long_duration(duration: timedelta) -> str:
-    days, hours, minutes = duration.days, duration.seconds // 3600, duration.seconds // 60 % 60
-    return f"{days}d {hours}h" if days else f"{hours}h {minutes}m" if hours else f"{minutes}m"
+    """A duration in up to two units, rounded down, such as `3d 4h`."""
+    hours, minutes = divmod(duration.seconds // 60, 60)
+    if duration.days:
+        return f"{duration.days}d {hours}h"
+    if hours:
+        return f"{hours}h {minutes}m"
+    return f"{minutes}m"
 
 
 def stamp(moment: datetime, style: str = "f") -> str:
-    """Discord shows it in the reader's own time zone, but not inside a code block."""
+    """A moment that Discord shows in the reader's own time zone, though not in a code block."""
     return f"<t:{math.floor(moment.timestamp())}:{style}>"
 
 

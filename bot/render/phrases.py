@@ -24,33 +24,39 @@ _CHART_CREDITS = {Origin.IMPORTED: f"Unofficial · data from {CREDIT}", Origin.S
 
 
 def chart_credit(problem: Problem) -> str:
+    """Where a chart's data came from, or nothing for KernelBot's own database."""
     if problem.is_generated:
         return "Generated demo data"
     return _CHART_CREDITS.get(problem.origin, "")
 
 
 def origin_labels(origins: Set[Origin]) -> list[str]:
+    """The small print that data from these origins needs."""
     return [text for origin, text in ORIGIN_LABELS.items() if origin in origins]
 
 
 def stale_label(as_of: datetime) -> str:
+    """The warning on a reply that was made while the database was not answering."""
     return f"⚠ The database is not answering. These results are from {stamp(as_of, 'R')}."
 
 
 def board_name(board: Board | BoardInfo) -> str:
+    """A board's problem and GPU, as markdown."""
     return f"{plain(board.problem.name)} · {plain(board.gpu, 24)}"
 
 
 def board_caption(board: Board | BoardInfo) -> str:
-    """For a chart, where there is no markdown."""
+    """A board's problem and GPU for a chart, where there is no markdown."""
     return f"{clip(one_line(board.problem.name), 30)} · {clip(one_line(board.gpu), 14)}"
 
 
 def problem_name(problem: Problem) -> str:
+    """A problem's name and id, as markdown."""
     return f"{plain(problem.name)} ({problem.id})"
 
 
 def deadline_text(problem: Problem, now: datetime) -> str:
+    """When a problem ends or ended."""
     if problem.deadline is None:
         return "No deadline in this data"
     if problem.is_running(now):
@@ -63,10 +69,10 @@ def late_mark(problem: Problem, attempt: Attempt) -> str:
 
 
 def entry_caption(entry: Entry) -> str:
-    """For a menu or a suggestion."""
+    """An entry's time and author, for a menu or a suggestion."""
     return f"{time_text(entry.seconds)} · {clip(display_name(entry.person), 32)}"
 
 
 def attempt_caption(attempt: Attempt) -> str:
-    """For a menu or a suggestion."""
+    """An attempt's time and author, for a menu or a suggestion."""
     return f"{time_text(attempt.score)} · {clip(display_name(attempt.person), 32)}"

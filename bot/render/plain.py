@@ -11,6 +11,7 @@ _PIECE = ROOM // 3  # in characters, each of which may count as two
 
 
 def without_files(reply: Reply, reason: str) -> Reply:
+    """The reply without its files and chart, and with a label that says why."""
     if not reply.files and reply.chart is None:
         return reply
     return replace(reply, files=(), chart=None).labelled(f"No attachment: {reason}")
@@ -24,13 +25,20 @@ def unboxed(reply: Reply) -> list[Reply]:
 
 def _pages(text: str) -> Iterator[str]:
     """A code block that runs over the end of a page is closed there, and opened again on the next."""
-    page, in_code = "", False
+    page = ""
+    in_code = False
     for line in text.splitlines(keepends=True):
         for start in range(0, len(line), _PIECE):
             piece = line[start : start + _PIECE]
             if length(page + piece) > ROOM:
-                yield page.rstrip("\n") + f"\n{_FENCE}" * in_code
-                page = f"{_FENCE}\n" * in_code
+                page = page.rstrip("\n")
+                if in_code:
+                    yield f"{page}\n{_FENCE}"
+                    page = f"{_FENCE}\n"
+                else:
+                    yield page
+                    page = ""
             page += piece
-        in_code ^= line.startswith(_FENCE)
+        if line.startswith(_FENCE):
+            in_code = not in_code
     yield page

@@ -10,14 +10,20 @@ from bot.core.shown import BoardInfo
 from bot.core.text import clip, length, one_line
 from bot.render.charts.specs import Chart
 
-MESSAGE_LIMIT, EMBED_LIMIT = 2000, 4096
-MOST_OPTIONS, LABEL_LIMIT, BUTTON_LIMIT, BUTTONS_PER_ROW = 25, 100, 80, 5
+MESSAGE_LIMIT = 2000
+EMBED_LIMIT = 4096
+MOST_OPTIONS = 25  # in a menu, or among suggestions
+LABEL_LIMIT = 100  # of an option or a suggestion
+BUTTON_LIMIT = 80
+BUTTONS_PER_ROW = 5
 # What a reply may fill, leaving space for the labels that are added when it is sent.
 ROOM = MESSAGE_LIMIT - 400
 
 
 @dataclass(frozen=True)
 class File:
+    """An attachment."""
+
     name: str
     data: bytes
     description: str | None = None
@@ -25,6 +31,8 @@ class File:
 
 @dataclass(frozen=True)
 class Button:
+    """A control that makes a request when it is pressed."""
+
     label: str
     request: Request
     opens: bool = False  # a new, private message instead of replacing this one
@@ -33,6 +41,8 @@ class Button:
 
 @dataclass(frozen=True)
 class Option:
+    """One line of a menu, which makes a request when it is chosen."""
+
     label: str
     request: Request
     description: str | None = None
@@ -41,6 +51,8 @@ class Option:
 
 @dataclass(frozen=True)
 class Menu:
+    """A drop-down list. One with no options is left out of the reply."""
+
     placeholder: str
     options: Sequence[Option]
     opens: bool = False
@@ -48,6 +60,8 @@ class Menu:
 
 @dataclass(frozen=True)
 class Reply:
+    """All that one message shows, and the value that it was made from."""
+
     blocks: Sequence[str]  # markdown; empty ones are skipped
     controls: Sequence[Menu | Sequence[Button]] = ()  # one row each; empty ones are skipped
     files: Sequence[File] = ()
@@ -57,17 +71,20 @@ class Reply:
     value: object = field(default=None, compare=False)  # what it was made from, which a script may have too
 
     def labelled(self, *labels: str) -> "Reply":
+        """A copy with more small print."""
         return replace(self, labels=(*self.labels, *labels))
 
     @property
     def text(self) -> str:
         """The message itself."""
         footer = [small(label) for label in self.labels]
-        blocks = [] if self.boxed else _fitting(self.blocks, MESSAGE_LIMIT - length("\n".join(footer)))
+        room = MESSAGE_LIMIT - length("\n".join(footer))
+        blocks = [] if self.boxed else _fitting(self.blocks, room)
         return "\n".join((*blocks, *footer))
 
     @property
     def embed(self) -> str:
+        """The text of its embed, or nothing unless it is `boxed`."""
         return "\n".join(_fitting(self.blocks, EMBED_LIMIT)) if self.boxed else ""
 
 
@@ -80,26 +97,34 @@ def _fitting(blocks: Iterable[str], room: int) -> Iterator[str]:
 
 
 def notice(text: str) -> Reply:
+    """A reply that is only this text."""
     return Reply([text])
 
 
 def small(*remarks: str) -> str:
+    """One line of small print from the remarks that are not empty, or nothing."""
     text = " · ".join(filter(None, remarks))
-    return text and f"-# {text}"
+    return f"-# {text}" if text else ""
 
 
 @lru_cache(maxsize=4096)
 def label(text: str, limit: int = LABEL_LIMIT) -> str:
-    """For a button, a menu or a suggestion, where Discord reads no markdown and allows no empty text."""
+    """Text fit for a button, a menu or a suggestion.
+
+    There Discord reads no markdown, and allows no empty text.
+    """
     return clip(one_line(text[: limit * 4]), limit) or "?"
 
 
 def room_after(blocks: Iterable[str]) -> int:
+    """How much more text a reply has room for after these blocks."""
     return ROOM - sum(length(block) + 1 for block in blocks)
 
 
 @dataclass(frozen=True)
 class Page:
+    """Page `number` of `count`, from 1, which shows the rows from `start` up to `stop`."""
+
     number: int
     count: int
     start: int
@@ -113,6 +138,7 @@ class Page:
         return cls(number, count, (number - 1) * size, number * size)
 
     def buttons(self, request_for: Callable[[int], Request]) -> list[Button]:
+        """The row that turns pages, or none where there is only one page."""
         if self.count == 1:
             return []
         targets = (

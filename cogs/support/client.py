@@ -16,11 +16,17 @@ from bot.services.container import Services
 from cogs.support.server_list import ServerList
 
 TO_POST = discord.Permissions(
-    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    embed_links=True,
+    attach_files=True,
 )
 
 
 class KernelRank(commands.AutoShardedBot):
+    """The bot: it loads every cog, and holds the services that they share."""
+
     def __init__(self, services: Services, connector: aiohttp.BaseConnector | None = None) -> None:
         super().__init__(
             command_prefix=commands.when_mentioned,
@@ -44,7 +50,8 @@ class KernelRank(commands.AutoShardedBot):
     async def setup_hook(self) -> None:
         load_features()
         modules = pkgutil.iter_modules(cogs.__path__, "cogs.")
-        for name in [*(module.name for module in modules if not module.ispkg), "cogs.support.controls"]:
+        names = [module.name for module in modules if not module.ispkg]
+        for name in [*names, "cogs.support.controls"]:
             # A login that is tried again runs this again.
             if name not in self.extensions:
                 await self.load_extension(name)
@@ -53,14 +60,17 @@ class KernelRank(commands.AutoShardedBot):
         self.servers.note(message)
 
     def is_member_of(self, guild_id: int) -> bool:
+        """Whether the bot is in this server."""
         return self.get_guild(guild_id) is not None and not self.servers.lacks(guild_id)
 
     @property
     def is_connected(self) -> bool:
+        """Whether every shard of this process has its gateway connection."""
         return bool(self.shards) and not any(shard.is_closed() for shard in self.shards.values())
 
     @property
     def invite_url(self) -> str:
+        """The link that adds the bot to a server, with the permissions that it needs to post."""
         return discord.utils.oauth_url(self.application_id or 0, permissions=TO_POST)
 
     @contextmanager
@@ -77,8 +87,9 @@ class KernelRank(commands.AutoShardedBot):
     async def drain(self, seconds: float) -> None:
         """Lets replies in flight finish, while new commands are told to come back."""
         self.is_draining = True
-        deadline = asyncio.get_running_loop().time() + seconds
+        loop = asyncio.get_running_loop()
+        deadline = loop.time() + seconds
         # Twice: the second time for those that were being turned away.
         for _ in range(2):
             if self._in_flight:
-                await asyncio.wait(self._in_flight, timeout=max(deadline - asyncio.get_running_loop().time(), 0))
+                await asyncio.wait(self._in_flight, timeout=max(deadline - loop.time(), 0))

@@ -1,7 +1,5 @@
 """Answers buttons and menus, however old, and commands that reach no cog."""
 
-from typing import Any, cast
-
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -12,20 +10,22 @@ from bot.render.reply import Reply
 from bot.services.answers import answer
 from bot.services.visit import Visit
 from cogs.support.client import KernelRank
-from cogs.support.delivery import SHOW
+from cogs.support.delivery import SHOW, read_control
 from cogs.support.respond import respond
 from cogs.support.visit import Interaction
 
 
 class Controls(commands.Cog):
+    """Answers every button and menu from its id alone, so that none expires."""
+
     # A listener rather than DynamicItem: that only logs errors, and ignores an id it does not know.
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:
+        """Replaces the presser's own message, and answers anyone else in private."""
         if interaction.type is not discord.InteractionType.component or interaction.message is None:
             return
-        data = cast(dict[str, Any], interaction.data)
-        verb, _, encoded = data["custom_id"].partition("|")
-        request = decode(next(iter(data.get("values") or ()), encoded), interaction.message.content)
+        verb, encoded = read_control(interaction)
+        request = decode(encoded, interaction.message.content)
 
         async def work(visit: Visit) -> Reply:
             if request is None:

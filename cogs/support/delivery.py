@@ -4,7 +4,7 @@ import io
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import aiohttp
 import discord
@@ -23,25 +23,39 @@ _COLOUR = 0x56B4E9
 _ALREADY_ACKNOWLEDGED = 40060
 
 
+def read_control(interaction: Interaction) -> tuple[str, str]:
+    """The verb and slot of the control that was used, and the encoded request that it carries."""
+    data = cast(dict[str, Any], interaction.data)
+    verb, _, encoded = data["custom_id"].partition("|")
+    chosen = data.get("values")
+    return verb, chosen[0] if chosen else encoded
+
+
 class Delivery:
+    """Sends the answer to one interaction, by whichever request its state still allows."""
+
     def __init__(self, interaction: Interaction, *, private: bool, in_place: bool) -> None:
-        self.interaction, self._private, self._in_place = interaction, private, in_place
+        self.interaction = interaction
+        self._private = private
+        self._in_place = in_place
         self._acknowledged = False
         self._has_placeholder = False
 
     def permitted(self, reply: Reply) -> Reply:
-        """Less the attachments that Discord would refuse, and the text along with them."""
+        """The reply without attachments, where Discord would refuse the whole message for them."""
         if self._lacks("attach_files"):
             return without_files(reply, "the bot needs the Attach Files permission here. Ask it in a DM instead.")
         return reply
 
     async def defer(self) -> None:
+        """Tells Discord that the answer will take longer than its three seconds."""
         if not self._acknowledged:
             response = self.interaction.response
             await self._acknowledge(lambda: response.defer(ephemeral=self._private, thinking=not self._in_place))
             self._has_placeholder = not self._in_place
 
     async def send(self, reply: Reply) -> None:
+        """Sends a reply: as plain messages where embeds are not allowed, and bare if an upload fails."""
         first, *rest = unboxed(reply) if reply.boxed and self._lacks("embed_links") else [reply]
         try:
             await self._send(first)
@@ -53,7 +67,10 @@ class Delivery:
             await self._follow_up(each.text, private=self._private)
 
     async def send_privately(self, reply: Reply) -> None:
-        """For a mistake or an apology: never anything secret, since this leans on the order of two requests."""
+        """Sends a mistake or an apology to the one who asked.
+
+        Never use it for anything secret, since it leans on the order of two requests.
+        """
         if not self._acknowledged:
             await self._acknowledge(lambda: self.interaction.response.send_message(reply.text, ephemeral=True))
         elif self._has_placeholder and self._private:
@@ -70,7 +87,8 @@ class Delivery:
         # An upload could use up the three seconds allowed for the first response.
         if reply.files:
             await self.defer()
-        parts, response = _parts(reply), self.interaction.response
+        parts = _parts(reply)
+        response = self.interaction.response
         if self._acknowledged:
             await _persist(lambda: self.interaction.edit_original_response(**parts, attachments=_files(reply)))
             self._has_placeholder = False
@@ -83,7 +101,11 @@ class Delivery:
         await _persist(lambda: self.interaction.followup.send(text, ephemeral=private))
 
     async def _acknowledge(self, request: Callable[[], Awaitable[object]]) -> None:
-        """A request is sent again after a 5xx or a dropped connection, and refused if the first try did arrive."""
+        """Makes the first response.
+
+        A request is sent again after a 5xx or a dropped connection, and refused if the first try
+        did arrive.
+        """
         try:
             await _persist(request)
         except discord.HTTPException as error:
@@ -93,11 +115,16 @@ class Delivery:
         self.interaction.client.services.admission.settled(self.interaction.id)
 
     def _lacks(self, permission: str) -> bool:
-        return self.interaction.guild_id is not None and not getattr(self.interaction.app_permissions, permission)
+        if self.interaction.guild_id is None:
+            return False
+        return not getattr(self.interaction.app_permissions, permission)
 
 
 async def _persist(request: Callable[[], Awaitable[object]]) -> None:
-    """discord.py does not try again after a dropped connection. The first try is spared the cost of tenacity."""
+    """Makes a request, and tries again after a dropped connection, which discord.py does not.
+
+    The first try is spared the cost of tenacity.
+    """
     try:
         await request()
     except DROPPED:
@@ -105,14 +132,17 @@ async def _persist(request: Callable[[], Awaitable[object]]) -> None:
 
 
 @retry(
-    retry=retry_if_exception_type(DROPPED), stop=stop_after_attempt(5), wait=wait_random_exponential(0.5), reraise=True
+    retry=retry_if_exception_type(DROPPED),
+    stop=stop_after_attempt(5),
+    wait=wait_random_exponential(0.5),
+    reraise=True,
 )
 async def _try_again(request: Callable[[], Awaitable[object]]) -> None:
     await request()
 
 
 def _files(reply: Reply) -> list[discord.File]:
-    """New for each try: a File that was read once uploads nothing."""
+    """The attachments, made anew for each try: a File that was read once uploads nothing."""
     return [discord.File(io.BytesIO(file.data), file.name, description=file.description) for file in reply.files]
 
 

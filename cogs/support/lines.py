@@ -33,21 +33,26 @@ class LineCommand(app_commands.Command[Any, ..., None]):
 def line_command(
     *, description: str, name: str | None = None
 ) -> Callable[[Callable[..., Coroutine[Any, Any, None]]], LineCommand]:
-    """In place of `app_commands.command`, where the first option has a default."""
+    """Declares a command whose first option has a default, in place of `app_commands.command`."""
     return lambda callback: LineCommand(name=name or callback.__name__, description=description, callback=callback)
 
 
 class Line(TextOption):
-    """Annotate the first option as `Annotated[str, Line(wants)]`, and read it with `visit.read(text, wants)`.
+    """A first option that takes several words in any order, and suggests how to go on.
 
-    Enter takes the first suggestion in place of the whole text, so that one never drops or corrects a word.
+    Annotate it as `Annotated[str, Line(wants)]`, and read it with `visit.read(text, wants)`.
+
+    Enter takes the first suggestion in place of the whole text, so that one never drops or corrects
+    a word.
     """
 
     def __init__(self, wants: Wants, default: Suggestion | None = None) -> None:
         """`default` is offered first while the field is empty."""
-        self.wants, self._default = wants, default
+        self.wants = wants
+        self._default = default
 
     def suggest(self, visit: DiscordVisit, typed: str) -> Iterable[Suggestion]:
+        """Whole lines that complete the last word, or add one after a comma or `vs`."""
         if not typed:
             own = self.offers(visit, self.wants.kinds[0], "", Words())
             return _distinct([self._default, *own] if self._default else own)
@@ -67,9 +72,13 @@ class Line(TextOption):
         if last.kind is None and not offered:
             return []
         # "all" is a whole word even where the command has no use for it, and not the start of "allen".
-        is_whole = last.kind or any(visit.vocabulary.knows(kind, last.text) for kind in Kind if kind is not Kind.ID)
-        finished = [each for each in offered if not is_whole and _finishes(each[0][last.start :], last.text)]
-        return _distinct([*(finished or [(typed, typed)]), *offered])
+        kinds = (kind for kind in Kind if kind is not Kind.ID)
+        is_whole = last.kind or any(visit.vocabulary.knows(kind, last.text) for kind in kinds)
+        finished = []
+        if not is_whole:
+            finished = [each for each in offered if _finishes(each[0][last.start :], last.text)]
+        first = finished or [(typed, typed)]
+        return _distinct([*first, *offered])
 
     def offers(self, visit: DiscordVisit, kind: Kind, typed: str, rest: Words) -> Iterable[Suggestion]:
         """Things of one kind, given the rest of the line."""
@@ -77,7 +86,8 @@ class Line(TextOption):
         if kind is Kind.PROBLEM:
             return problem_suggestions(visit, typed)
         if kind is Kind.PERSON:
-            return ((person_label(visit, person), person.id) for person in suggested_people(visit, typed))
+            people = suggested_people(visit, typed)
+            return ((person_label(visit, person), person.id) for person in people)
         if kind is Kind.GPU:
             problems = problems_called(rest.problem, snapshot.problems) if rest.problem else listed(snapshot.problems)
             boards = (board for problem in problems for board in snapshot.results[problem.id].boards)
@@ -90,23 +100,30 @@ class Line(TextOption):
         value = typed
         with suppress(Mistake):
             value = self.value_of(visit, typed)
-        return _distinct([next((each for each in offered if each[1] == value), (typed, typed)), *offered])
+        first = next((each for each in offered if each[1] == value), (typed, typed))
+        return _distinct([first, *offered])
 
     def value_of(self, visit: DiscordVisit, typed: str) -> str:
-        """As `offers` gives it."""
+        """The value that `offers` would give for the one thing that `typed` names."""
         if self.wants.kinds[0] is Kind.PERSON:
             return visit.find_person(typed).id
         return str(visit.find_results(typed).problem.id)
 
     def _completions(self, visit: DiscordVisit, head: str, typed: str, rest: Words) -> list[Suggestion]:
-        kinds = sorted(rest.room(self.wants), key=lambda kind: bool(rest.all_of(kind) and not rest.all_of(Kind.VS)))
-        found = [
-            (head + label, head + (_as_word(visit, value) if head and kind is Kind.PERSON else value))
-            for kind in kinds
-            for label, value in self.offers(visit, kind, typed, rest)
-            if label not in rest.people
-        ]
-        found.sort(key=lambda each: fold(typed) not in fold(each[0][len(head) :]))  # guesses at a typo go last
+        """`head`, followed by each thing that `typed` could become. Kinds that the line lacks lead."""
+        kinds = rest.room(self.wants)
+        if not rest.all_of(Kind.VS):
+            kinds.sort(key=lambda kind: bool(rest.all_of(kind)))
+        found = []
+        for kind in kinds:
+            for label, value in self.offers(visit, kind, typed, rest):
+                if label in rest.people:
+                    continue
+                if head and kind is Kind.PERSON:
+                    value = _name_or_id(visit, value)
+                found.append((head + label, head + value))
+        # Guesses at a typo go last.
+        found.sort(key=lambda each: fold(typed) not in fold(each[0][len(head) :]))
         return [(label if _fits(label) else value, value) for label, value in found if _fits(value)]
 
 
@@ -116,14 +133,20 @@ BoardLine = Annotated[str, Line(ONE_BOARD)]
 PersonLine = Annotated[str, Line(ONE_PERSON)]
 
 
-def _as_word(visit: DiscordVisit, user_id: str) -> str:
-    """The name, which others will see in the command, unless it could be read as something else."""
+def _name_or_id(visit: DiscordVisit, user_id: str) -> str:
+    """The name, which others will see in the command, unless it could be read as something else.
+
+    Unlike `as_typed`, it may be several words of any script: nobody has to type it, and a
+    suggestion is not markdown.
+    """
     person = visit.snapshot.people.by_id(user_id)
     if person is None or visit.snapshot.people.has_namesake(person):
         return user_id
-    name, vocabulary = display_name(person), visit.vocabulary
-    is_unclear = name.lower() == "me" or DOT in name or sum(vocabulary.knows(kind, name) for kind in Kind) > 1
-    return user_id if is_unclear else name
+    name = display_name(person)
+    if name.lower() == "me" or DOT in name:
+        return user_id
+    meanings = sum(visit.vocabulary.knows(kind, name) for kind in Kind)
+    return user_id if meanings > 1 else name
 
 
 def _finishes(label: str, word: str) -> bool:

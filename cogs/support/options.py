@@ -29,7 +29,10 @@ _LONGEST_WAIT = 1  # seconds: suggestions cannot be deferred
 
 
 class TextOption(app_commands.Transformer[KernelRank]):
-    """Subclass it, give `suggest`, and annotate the option as `Annotated[str, Subclass()]`."""
+    """A text option with suggestions.
+
+    Subclass it, give `suggest`, and annotate the option as `Annotated[str, Subclass()]`.
+    """
 
     @property
     def type(self) -> AppCommandOptionType:
@@ -46,8 +49,10 @@ class TextOption(app_commands.Transformer[KernelRank]):
         services = interaction.client.services
         with suppress(Busy):
             async with services.admission.building(type(self).__name__, _LONGEST_WAIT):
-                if (snapshot := services.feed.current) is not None:
-                    return self._choices(DiscordVisit(interaction, snapshot, private=True), str(value))
+                snapshot = services.feed.current
+                if snapshot is not None:
+                    visit = DiscordVisit(interaction, snapshot, private=True)
+                    return self._choices(visit, str(value))
         return []
 
     def _choices(self, visit: DiscordVisit, typed: str) -> list[app_commands.Choice[Any]]:
@@ -56,6 +61,7 @@ class TextOption(app_commands.Transformer[KernelRank]):
         return [app_commands.Choice(name=label(name), value=value) for name, value in islice(usable, MOST_OPTIONS)]
 
     def suggest(self, visit: DiscordVisit, typed: str) -> Iterable[Suggestion]:
+        """What to offer for the text so far, the best first. Discord's limits are applied later."""
         raise NotImplementedError
 
 
@@ -100,6 +106,7 @@ class _Moment(TextOption):
 
 
 def problem_suggestions(visit: DiscordVisit, typed: str) -> Iterator[Suggestion]:
+    """The problems that `typed` could mean, with running ones first among equals."""
     now = visit.now
     problems = [problem for _, problem in grouped(visit.snapshot.problems, now)]
     for problem in suggest_problems(typed, problems, MOST_OPTIONS):
@@ -116,6 +123,7 @@ def _chosen_boards(visit: DiscordVisit) -> tuple[Board, ...]:
 
 
 def person_label(visit: DiscordVisit, person: Person) -> str:
+    """A person's name in a suggestion, with what tells them from any namesake."""
     name, directory = clip(display_name(person), 40), visit.snapshot.people
     if not directory.has_namesake(person):
         return name
@@ -123,13 +131,19 @@ def person_label(visit: DiscordVisit, person: Person) -> str:
 
 
 def suggested_people(visit: DiscordVisit, typed: str) -> list[Person]:
+    """The people that `typed` could mean. For no text: the asker, then the chosen board's leaders."""
     me = [visit.me] if visit.me and typed.lower() in ("", "me") else []
-    ranked = (
-        []
-        if typed
-        else [p.attempt.person for b in _chosen_boards(visit)[:1] for p in b.ranking().places(0, MOST_OPTIONS)]
-    )
-    return list(dict.fromkeys(me + (ranked or visit.snapshot.people.suggest(typed, MOST_OPTIONS))))
+    others = [] if typed else _leaders(visit)
+    if not others:
+        others = visit.snapshot.people.suggest(typed, MOST_OPTIONS)
+    return list(dict.fromkeys(me + others))
+
+
+def _leaders(visit: DiscordVisit) -> list[Person]:
+    boards = _chosen_boards(visit)
+    if not boards:
+        return []
+    return [place.attempt.person for place in boards[0].ranking().places(0, MOST_OPTIONS)]
 
 
 ProblemOption = Annotated[str, _Problem()]

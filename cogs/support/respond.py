@@ -5,7 +5,7 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable
 from time import perf_counter
-from typing import Any, TypeAlias, cast
+from typing import TypeAlias
 
 import discord
 
@@ -13,7 +13,7 @@ from bot.core.errors import Busy, Mistake, SetupError, Unavailable
 from bot.core.snapshot import Snapshot
 from bot.render.contact import with_contact
 from bot.render.reply import Reply, notice
-from cogs.support.delivery import DROPPED, Delivery
+from cogs.support.delivery import DROPPED, Delivery, read_control
 from cogs.support.visit import DiscordVisit, Interaction
 
 log = logging.getLogger(__name__)
@@ -33,11 +33,15 @@ _BUSY = "Too many requests like this are waiting. Try again in a moment."
 async def respond(
     interaction: Interaction, work: Work, *, private: bool, in_place: bool = False, needs_results: bool = True
 ) -> None:
-    """`private` must be the truth about who will see the reply: `work` decides what to show by it.
+    """Answers an interaction with what `work` returns, or with a message on why it cannot.
 
-    Unless it `needs_results`, `work` does not wait for the first load, and until then sees an empty snapshot.
+    `private` must be the truth about who will see the reply: `work` decides what to show by it.
+
+    Unless it `needs_results`, `work` does not wait for the first load, and until then sees an empty
+    snapshot.
     """
-    started, admission = perf_counter(), interaction.client.services.admission
+    started = perf_counter()
+    admission = interaction.client.services.admission
     if admission.is_swamped:
         outcome = "dropped"
     else:
@@ -57,14 +61,23 @@ async def respond(
 
 
 class _Response:
+    """Builds one reply, and defers the interaction if that takes more than a moment."""
+
     def __init__(self, delivery: Delivery, work: Work, private: bool, needs_results: bool) -> None:
-        self._delivery, self._work, self._private, self._needs_results = delivery, work, private, needs_results
-        self._interaction, self._services = delivery.interaction, delivery.interaction.client.services
+        self._delivery = delivery
+        self._work = work
+        self._private = private
+        self._needs_results = needs_results
+        self._interaction = delivery.interaction
+        self._services = delivery.interaction.client.services
         self._asked: set[int] = set()
         self._time_to_acknowledge = asyncio.Event()
 
     async def run(self) -> str:
-        """Returns one word for the log. If the interaction has expired, the work is abandoned."""
+        """Builds and sends the reply, and returns one word for the log.
+
+        If the interaction has expired, the work is abandoned.
+        """
         grace = asyncio.get_running_loop().call_later(_GRACE_SECONDS, self._time_to_acknowledge.set)
         task = asyncio.create_task(self._prepare())
         try:
@@ -72,7 +85,8 @@ class _Response:
             if not task.done():
                 await self._delivery.defer()
             reply, outcome = await task
-            return await _deliver(self._delivery, reply.labelled(*self._services.feed.labels(self._asked)), outcome)
+            labels = self._services.feed.labels(self._asked)
+            return await _deliver(self._delivery, reply.labelled(*labels), outcome)
         finally:
             grace.cancel()
             task.cancel()
@@ -96,7 +110,8 @@ class _Response:
             self._time_to_acknowledge.set()
 
     async def _build(self) -> Reply:
-        interaction, feed = self._interaction, self._services.feed
+        interaction = self._interaction
+        feed = self._services.feed
         if isinstance(self._work, Reply):
             return self._delivery.permitted(self._work)
         for name, value in interaction.namespace:
@@ -119,7 +134,10 @@ class _Response:
 
 async def _deliver(delivery: Delivery, reply: Reply, outcome: str) -> str:
     try:
-        await (delivery.send(reply) if outcome == "ok" else delivery.send_privately(reply))
+        if outcome == "ok":
+            await delivery.send(reply)
+        else:
+            await delivery.send_privately(reply)
     except Exception as error:
         is_turned_down = isinstance(error, discord.HTTPException) and error.status in (400, 403, 413)
         if isinstance(error, _DISCORD_FAILURES) and not is_turned_down:
@@ -146,6 +164,8 @@ def _name(interaction: Interaction) -> str:
 def _kind(interaction: Interaction) -> str:
     """The command, or the type of request that a control carries: things that cost about the same."""
     if interaction.type is not discord.InteractionType.component:
-        return _name(interaction) + " group" * bool(interaction.namespace.group)  # which waits for a database
-    data = cast(dict[str, Any], interaction.data)
-    return str(next(iter(data.get("values") or ()), data["custom_id"].partition("|")[2])).partition(":")[0]
+        if interaction.namespace.group:  # which waits for a database
+            return f"{_name(interaction)} group"
+        return _name(interaction)
+    _, encoded = read_control(interaction)
+    return encoded.partition(":")[0]
