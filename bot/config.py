@@ -32,6 +32,8 @@ logging.getLogger("bs4.dammit").disabled = True  # it warns about an empty file
 
 @dataclass(frozen=True)
 class Settings:
+    """What the host has chosen. .env.example explains each setting."""
+
     home: Path
     token: str | None = field(default=None, repr=False)
     database_url: str | None = field(default=None, repr=False)
@@ -51,9 +53,11 @@ class Settings:
 
     @cached_property
     def competitions(self) -> tuple[Competition, ...]:
+        """The packaged competitions, and the host's own."""
         return load_competitions(self.competitions_file)
 
     def require_token(self) -> str:
+        """The Discord token, for a command that cannot do without one."""
         if not self.token:
             raise SetupError(
                 "DISCORD_TOKEN is not set. Put your bot's token in .env (see .env.example), "
@@ -63,10 +67,12 @@ class Settings:
 
     @property
     def secrets(self) -> list[str]:
+        """What must never appear in a log."""
         return [*filter(None, [self.token]), *passwords_in(self.database_url), *passwords_in(self.state_url)]
 
 
 def passwords_in(url: str | None) -> list[str]:
+    """Every password in a database URL, both as written and decoded."""
     parts = split_url(url or "")
     options = [value for name, value in parse_qsl(parts.query) if name.endswith("password")]
     found = [parts.password, unquote(parts.password or ""), *options]
@@ -172,15 +178,15 @@ _GUESSES = {
 
 
 def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
-    """The environment wins over the file. An empty value is the same as none."""
+    """Reads and checks the settings. Raises a SetupError that says the fix.
+
+    The environment wins over the file. An empty value is the same as none.
+    """
     values = read_env_file(env_file) | {name: value for name, value in environment.items() if value.strip()}
     for name, value in values.items():
-        # Kubernetes adds NAME_PORT=tcp://… for each service, whatever it is called.
-        if name not in NAMES and (meant := _meant_by(name)) and not value.startswith("tcp://"):
-            raise SetupError(f"The environment has {name}, which is no setting. Rename it to {meant}, or unset it.")
-        if name in NAMES and value.lstrip().startswith(tuple("\u2018\u2019\u201c\u201d")):
-            raise SetupError(f"{name} is in curly quotes. Use straight quotes, or none.")
-    given: dict[str, Any] = {name: value for name in NAMES if (value := values.get(name, "").strip())}
+        _check_variable(name, value)
+    stripped = {name: values.get(name, "").strip() for name in NAMES}
+    given: dict[str, Any] = {name: value for name, value in stripped.items() if value}
     try:
         settings = Settings(**{name: value for name, value in _Variables(**given) if value is not None})
     except ValidationError as error:
@@ -190,10 +196,21 @@ def load_settings(environment: Mapping[str, str], env_file: Path) -> Settings:
     return settings
 
 
+def _check_variable(name: str, value: str) -> None:
+    if name in NAMES:
+        if value.lstrip().startswith(tuple("\u2018\u2019\u201c\u201d")):
+            raise SetupError(f"{name} is in curly quotes. Use straight quotes, or none.")
+        return
+    meant = _meant_by(name)
+    # Kubernetes adds NAME_PORT=tcp://… for each service, whatever it is called.
+    if meant and not value.startswith("tcp://"):
+        raise SetupError(f"The environment has {name}, which is no setting. Rename it to {meant}, or unset it.")
+
+
 def _meant_by(name: str) -> str | None:
     """The setting that `name` is a slip for, since a slip in KERNELRANK_WITHHOLD_CODE would open code."""
-    if meant := _GUESSES.get(name.upper()):
-        return meant
+    if name.upper() in _GUESSES:
+        return _GUESSES[name.upper()]
     if re.fullmatch(r"\w*(DATABASE_UR[LI]|DISCORD_TOKEN)\w*", name, re.IGNORECASE):
         return None  # another program's
     name = re.sub(r"[^A-Z0-9]+", "_", name.upper()).strip("_")
@@ -205,14 +222,15 @@ def _meant_by(name: str) -> str | None:
 
 
 def read_env_file(path: Path) -> dict[str, str]:
-    """Values are taken as written: a `$` in a password is not expanded."""
+    """The settings in a .env file, as written: a `$` in a password is not expanded."""
     if not path.is_file():
         if path.with_name(f"{path.name}.txt").is_file():
             raise SetupError(f"Your editor saved {path.name} as {path.name}.txt. Rename it to {path.name}.")
         return {}
     values: dict[str, str] = {}
     for binding in parse_stream(StringIO(_read_text(path), newline=None)):
-        text, key = binding.original.string, (binding.key or "").upper()
+        text = binding.original.string
+        key = (binding.key or "").upper()
         blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
         where = f"Line {binding.original.line + blank_lines} of {path.name}"
         # python-dotenv would pass over each of these, and a problem dropped from the withheld list opens code.
@@ -245,21 +263,26 @@ def _read_text(path: Path) -> str:
 
 
 def check_url(name: str, url: str | None) -> str | None:
-    if url is None:
-        return None
-    try:
-        parts = split_url(url)
-        # An unescaped / ? or # in the password pushes the rest of it into the host or the path.
-        valid = parts.scheme in ("postgres", "postgresql") and "@" not in parts.path + url.partition("#")[2]
-        addresses = parts.netloc.rpartition("@")[2]
-        valid = valid and addresses.count("[") == addresses.count("]")
-        valid = valid and parts.netloc.count("@") <= 1
-        valid = valid and all(split_url(address).port != 0 for address in addresses.split(","))
-    except ValueError:
-        valid = False
-    if not valid:
+    """Returns the setting `name`'s URL, or raises a SetupError if it is not PostgreSQL's."""
+    if url is not None and not _is_postgresql_url(url):
         raise SetupError(
             f"{name} is not a PostgreSQL URL. Write postgresql://user:password@host:5432/database, "
             "with any @ / ? or # in the password percent-encoded."
         )
     return url
+
+
+def _is_postgresql_url(url: str) -> bool:
+    parts = split_url(url)
+    if parts.scheme not in ("postgres", "postgresql"):
+        return False
+    # An unescaped / ? or # in the password pushes the rest of it into the host or the path.
+    if "@" in parts.path + url.partition("#")[2] or parts.netloc.count("@") > 1:
+        return False
+    addresses = parts.netloc.rpartition("@")[2]
+    if addresses.count("[") != addresses.count("]"):
+        return False
+    try:
+        return all(split_url(address).port != 0 for address in addresses.split(","))
+    except ValueError:  # a port that is no number
+        return False

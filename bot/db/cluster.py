@@ -43,9 +43,11 @@ def find_programs(version: str | None = None) -> Path:
 
 
 def _candidates() -> Iterator[Path]:
-    if on_path := shutil.which("initdb"):
+    on_path = shutil.which("initdb")
+    if on_path:
         yield Path(on_path).resolve().parent
-    if pg_config := shutil.which("pg_config"):
+    pg_config = shutil.which("pg_config")
+    if pg_config:
         yield Path(_output(pg_config, "--bindir").strip())
     for pattern in _SYSTEM_FOLDERS:
         yield from sorted(Path("/").glob(pattern), reverse=True)
@@ -66,14 +68,16 @@ class Cluster:
     """A server whose files, and whose socket, are in `folder`/data."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self.data = folder, folder / "data"
+        self.folder = folder
+        self.data = folder / "data"
         version_file = self.data / "PG_VERSION"
-        self._programs = find_programs(version_file.read_text().strip() if version_file.exists() else None)
+        version = version_file.read_text().strip() if version_file.exists() else None
+        self._programs = find_programs(version)
         # PostgreSQL refuses to run as root.
         self._account = _service_account() if os.geteuid() == 0 else None
 
     def create(self) -> None:
-        """Does nothing if the data is there. An interrupted call leaves none."""
+        """Makes the data directory, unless it is there. An interrupted call leaves none."""
         if self.data.exists():
             return
         shutil.rmtree(self.folder / "new", ignore_errors=True)
@@ -85,17 +89,26 @@ class Cluster:
         return self.run("pg_ctl", "status", "--pgdata={folder}/data", check=False)
 
     def start(self, **settings: object) -> None:
-        """By default with no TCP port: only who can enter `folder` can connect."""
-        defaults = {"listen_addresses": "''", "port": 5432, "unix_socket_directories": ".", "max_wal_size": "2GB"}
+        """Starts the server, by default with no TCP port: only who can enter `folder` connects."""
+        defaults = {
+            "listen_addresses": "''",
+            "port": 5432,
+            "unix_socket_directories": ".",
+            "max_wal_size": "2GB",
+        }
         options = " ".join(f"-c {name}={value}" for name, value in (defaults | settings).items())
         (self.folder / "log").unlink(missing_ok=True)
         self.run("pg_ctl", "start", "--pgdata={folder}/data", "--log={folder}/log", "--timeout=300", "-o", options)
 
     def stop(self, mode: str = "fast") -> None:
+        """Stops the server, if it is running. `mode` is one of pg_ctl's."""
         self.run("pg_ctl", "stop", "--pgdata={folder}/data", f"--mode={mode}", check=False)
 
     def run(self, program: str, *arguments: str, check: bool = True) -> bool:
-        """Runs a PostgreSQL program. `{folder}` in an argument is the folder, as the server's account reaches it."""
+        """Runs a PostgreSQL program, and says whether it succeeded.
+
+        `{folder}` in an argument is the folder, as the server's account reaches it.
+        """
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         descriptor = os.open(self.folder, os.O_RDONLY)
         try:

@@ -22,10 +22,13 @@ _LONGEST_SOCKET_FOLDER = 85  # a socket's whole path must fit in about a hundred
 
 
 def data_folder(home: Path) -> Path:
+    """Where the private server keeps its data."""
     return home / "postgres" / "server" / "data"
 
 
 class LocalServer:
+    """One process's share in the private server. Locks on files count its users."""
+
     def __init__(self, home: Path) -> None:
         # Two levels, since under root the inner folder belongs to the server's account.
         self._cluster = Cluster(data_folder(home).parent)
@@ -35,6 +38,7 @@ class LocalServer:
         self._users: IO[str] | None = None
 
     def url(self, database: str) -> str:
+        """The URL of a database on it, which may not exist yet."""
         return f"postgresql://{SUPERUSER}@/{database}?host={quote(str(self._socket_folder))}&port=5432"
 
     async def has_database(self, name: str) -> bool:
@@ -51,6 +55,7 @@ class LocalServer:
         return self.url(name)
 
     def join(self) -> None:
+        """Becomes one of its users, and starts it if need be. Blocks."""
         try:
             self._private.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._private.chmod(0o700)
@@ -62,18 +67,22 @@ class LocalServer:
             raise SetupError(
                 f"Cannot use {error.filename}: {error.strerror}. Set {SETTING} to a folder of yours."
             ) from None
-        if len(bytes(self._socket_folder)) > _LONGEST_SOCKET_FOLDER or set(str(self._socket_folder)) & {",", ":"}:
+        is_too_long = len(bytes(self._socket_folder)) > _LONGEST_SOCKET_FOLDER
+        has_separator = any(char in str(self._socket_folder) for char in ",:")
+        if is_too_long or has_separator:
             short = self._held.enter_context(tempfile.TemporaryDirectory(prefix="kernelrank-", dir="/tmp"))
             self._socket_folder = Path(short, "data")
             self._socket_folder.symlink_to(self._cluster.data)
 
     def ensure_running(self) -> None:
+        """Creates and starts the server, as far as either is needed. Blocks."""
         with self._control():
             self._cluster.create()
             if not self._cluster.is_running():
                 self._cluster.start()
 
     def leave(self) -> None:
+        """Stops being one of its users, and stops the server if no other is left. Blocks."""
         if self._users is None:
             return
         # The kernel drops the lock of a process that is killed, so it never counts as a user.
@@ -90,6 +99,7 @@ class LocalServer:
 
 @asynccontextmanager
 async def local_server(home: Path) -> AsyncIterator[LocalServer]:
+    """The private server, running for at least as long as the block lasts."""
     server = await asyncio.to_thread(LocalServer, home)
     joining = asyncio.ensure_future(asyncio.to_thread(server.join))
     try:

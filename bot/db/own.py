@@ -8,10 +8,14 @@ from bot.db.local import LocalServer, data_folder, local_server
 
 
 class OwnDatabases:
+    """Finds the bot's own databases, and keeps the private server up while it is open."""
+
     def __init__(self, home: Path, url: str | None = None) -> None:
-        self.url, self._home = url, home
+        self.url = url
+        self._home = home
         self._server: LocalServer | None = None
-        self._stack, self._starting = AsyncExitStack(), asyncio.Lock()
+        self._stack = AsyncExitStack()
+        self._starting = asyncio.Lock()
 
     async def aclose(self) -> None:
         await self._stack.aclose()
@@ -21,9 +25,10 @@ class OwnDatabases:
         return data_folder(self._home).exists()
 
     async def private_server(self) -> LocalServer:
-        """Started by its first use."""
+        """The private server, which its first use starts."""
         async with self._starting:
-            self._server = self._server or await self._stack.enter_async_context(local_server(self._home))
+            if self._server is None:
+                self._server = await self._stack.enter_async_context(local_server(self._home))
         return self._server
 
     async def private(self, name: str) -> str:
@@ -33,5 +38,9 @@ class OwnDatabases:
         return await server.database(name)
 
     async def locate(self, name: str) -> str:
-        """Every purpose shares the host's one database, so each keeps to a schema that starts with `kernelrank`."""
+        """The URL for one purpose: the host's database, or else the private one called `name`.
+
+        Every purpose shares the host's one database, so each keeps to a schema that starts with
+        `kernelrank`.
+        """
         return self.url or await self.private(name)

@@ -13,7 +13,8 @@ from bot.db.url import read_url
 
 Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
-CONNECT_SECONDS, _CLOSING_SECONDS = 5, 1
+CONNECT_SECONDS = 5
+_CLOSING_SECONDS = 1
 _CONNECT_OPTIONS: dict[str, Any] = {
     # Named prepared statements, and start-up parameters other than this one, fail behind PgBouncer.
     "statement_cache_size": 0,
@@ -34,7 +35,10 @@ _PASSING = (
 
 @contextmanager
 def explained(setting: str) -> Iterator[None]:
-    """Turns a failure of the database that `setting` names into SetupError or, if it may pass, Unavailable or Busy."""
+    """Turns a failure of the database that `setting` names into an error that says the fix.
+
+    That is a SetupError or, if it may pass, Unavailable or Busy.
+    """
     try:
         yield
     except asyncpg.InvalidAuthorizationSpecificationError as error:
@@ -82,7 +86,7 @@ async def _open(url: str, **_pool_options: Any) -> Connection:
 
 @asynccontextmanager
 async def connect(url: str, setting: str) -> AsyncIterator[Connection]:
-    """One connection of its own."""
+    """A connection outside any pool, for as long as the block lasts."""
     with explained(setting):
         connection = await _open(url)
         try:
@@ -111,7 +115,10 @@ class Pool:
     async def transaction(
         self, begin: str, seconds: float, *, streaming: bool = False, patient: bool = False
     ) -> AsyncIterator[Connection]:
-        """Limited to `seconds` a statement by the server, and unless `streaming`, to that in all by us.
+        """A connection in a transaction that `begin` starts, committed if the block succeeds.
+
+        Limited to `seconds` a statement by the server, and unless `streaming`, to that in all by
+        us.
 
         Background work is `patient`: it waits for a connection for as long as it takes.
         """
@@ -132,7 +139,10 @@ class Pool:
 
     @asynccontextmanager
     async def _turn(self) -> AsyncIterator[None]:
-        """Refuses with Busy: a wait for one of our own connections says nothing of whether the database is up."""
+        """Waits for one of our own connections.
+
+        It refuses with Busy, since that wait says nothing of whether the database is up.
+        """
         in_use = f"All of kernelrank's connections to {self.setting} are in use."
         if self._waiting >= self._most_waiting:
             raise Busy(in_use)
@@ -150,6 +160,7 @@ class Pool:
             self._free.release()
 
     async def close(self) -> None:
+        """Closes the connections, and drops any that take more than a moment."""
         pool = await self._pool
         if not pool.is_closing():
             with suppress(*_PASSING):
@@ -158,7 +169,11 @@ class Pool:
 
 
 async def _abandon(connection: Connection) -> None:
-    """Closing waits for a cancelled statement to stop. A dropped socket would leave it running on the server."""
+    """Gives up a connection after a failure.
+
+    Closing waits for a cancelled statement to stop. A dropped socket would leave it running on the
+    server.
+    """
     try:
         with suppress(*_PASSING):
             async with asyncio.timeout(_CLOSING_SECONDS):

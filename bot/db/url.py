@@ -35,17 +35,26 @@ _ADDRESS = re.compile(r"(\[.*\]|[^:]*):?(.*)", re.DOTALL)
 
 @dataclass(frozen=True)
 class Target:
+    """Where to connect, and how long the URL allows for that."""
+
     url: str  # for asyncpg
     connect_seconds: int | None
 
 
 def split_url(url: str) -> SplitResult:
-    """`urlsplit` refuses an IPv6 address among several hosts, in some releases of Python. psql knows no fragment."""
+    """Splits a URL as psql does, which knows no fragment.
+
+    `urlsplit` refuses an IPv6 address among several hosts, in some releases of Python.
+    """
     scheme, netloc, path, query = _PARTS.findall(url)[0]
     return SplitResult(scheme.lower(), netloc, path, query, "")
 
 
 def read_url(url: str) -> Target:
+    """Turns a URL for psql, and the PG* variables, into one for asyncpg.
+
+    Raises ClientConfigurationError for an option that cannot be honoured.
+    """
     options = _options(url)
     if "host" not in options and "hostaddr" in options:
         options["host"] = options.pop("hostaddr")
@@ -55,9 +64,12 @@ def read_url(url: str) -> Target:
         _check_certificates(options)
     for name, harmless in _LACKING.items():
         if name in options and options.pop(name) not in harmless:
-            instead = ". sslmode=verify-full also proves who the server is" * (name == "channel_binding")
-            raise ClientConfigurationError(f"kernelrank's driver cannot honour its {name}{instead}")
-    if not re.fullmatch(r"-?[0-9]{1,9}", seconds := options.pop("connect_timeout", "0").strip()):
+            message = f"kernelrank's driver cannot honour its {name}"
+            if name == "channel_binding":
+                message += ". sslmode=verify-full also proves who the server is"
+            raise ClientConfigurationError(message)
+    seconds = options.pop("connect_timeout", "0").strip()
+    if not re.fullmatch(r"-?[0-9]{1,9}", seconds):
         raise ClientConfigurationError("its connect_timeout is not a whole number of seconds")
     if "host" in options:
         options["host"] = re.sub(r"(?<![^,])([^,\[/]*:[^,]*:[^,]*)", r"[\1]", options["host"])  # IPv6
@@ -83,7 +95,7 @@ def _options(url: str) -> dict[str, str]:
 
 
 def _check_certificates(options: dict[str, str]) -> None:
-    """asyncpg raises the same OSError for a bad file as for a bad network."""
+    """Tries the TLS files first: asyncpg raises the same OSError for a bad file and a bad network."""
     if options.pop("requiressl", None) == "1":
         options.setdefault("sslmode", "require")
     if options.get("sslrootcert") == "system":
@@ -96,7 +108,9 @@ def _check_certificates(options: dict[str, str]) -> None:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     usual_key = Path("~/.postgresql/postgresql.key").expanduser()
     key = options.get("sslkey") or (usual_key if usual_key.exists() else None)
-    for name in filter(options.__contains__, _FILES):
+    for name in _FILES:
+        if name not in options:
+            continue
         try:
             Path(options[name]).open("rb").close()
             if name == "sslcert":
@@ -104,7 +118,10 @@ def _check_certificates(options: dict[str, str]) -> None:
             elif name != "sslkey":
                 context.load_verify_locations(options[name])
         except ssl.SSLError:
-            fit = " that fits its sslkey and sslpassword" * (name == "sslcert")
-            raise ClientConfigurationError(f"its {name}, {options[name]}, is no PEM certificate{fit}") from None
+            message = f"its {name}, {options[name]}, is no PEM certificate"
+            if name == "sslcert":
+                message += " that fits its sslkey and sslpassword"
+            raise ClientConfigurationError(message) from None
         except OSError as error:
-            raise ClientConfigurationError(f"its {name}, {options[name]}, cannot be read ({error.strerror})") from None
+            message = f"its {name}, {options[name]}, cannot be read ({error.strerror})"
+            raise ClientConfigurationError(message) from None

@@ -17,11 +17,14 @@ _NOISE = (
 
 
 def is_noise(record: logging.LogRecord) -> bool:
-    is_late_suggestion = getattr(record.exc_info and record.exc_info[1], "code", None) == _UNKNOWN_INTERACTION
+    """Whether a library's message would only worry the host."""
+    error = record.exc_info[1] if record.exc_info else None
+    is_late_suggestion = getattr(error, "code", None) == _UNKNOWN_INTERACTION
     return is_late_suggestion or any(text in str(record.msg) for text in _NOISE)
 
 
 def redact(text: str, secrets: Iterable[str]) -> str:
+    """`text` with stars for these secrets, for passwords in URLs and for interaction tokens."""
     for secret in sorted(secrets, key=len, reverse=True):
         # A short password must not blank out every word that happens to contain it.
         pattern = re.escape(secret) if len(secret) >= 8 else rf"(?<!\w){re.escape(secret)}(?!\w)"
@@ -30,6 +33,8 @@ def redact(text: str, secrets: Iterable[str]) -> str:
 
 
 class RedactingFormatter(logging.Formatter):
+    """Redacts each whole record, its traceback included."""
+
     def __init__(self, secrets: Iterable[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
         self._secrets = list(secrets)
@@ -53,18 +58,21 @@ class Outage:
         return None if self.error is None else str(self.error)
 
     def report(self, error: Exception) -> None:
+        """Notes a failure, and logs it unless it repeats the last."""
         if str(error) != self.reason:
             is_bug = not isinstance(error, EXPLAINED)
             self._log.warning(self._message, error, exc_info=error if is_bug else None)
         self.error = error
 
     def end(self) -> None:
+        """Notes a success, and logs `when_over` if it follows a failure."""
         if self.error is not None and self._when_over:
             self._log.info(self._when_over)
         self.error = None
 
 
 def configure(secrets: Iterable[str], level: int) -> None:
+    """Sends logs to standard error, redacted. `level` is for the bot's and discord.py's."""
     handler = logging.StreamHandler()
     handler.setFormatter(RedactingFormatter(secrets))
     handler.addFilter(lambda record: not is_noise(record))

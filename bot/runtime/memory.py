@@ -8,8 +8,12 @@ _LIBRARY = ctypes.CDLL(None)
 
 
 def release_large_blocks() -> None:
-    """glibc learns to keep freed blocks of up to 32 MB, once for each thread, which is what the mirror frees
-    at every change. Naming a threshold stops that. This one is above the 256 kB that asyncio takes for each read."""
+    """Has large blocks go back to the system as soon as they are freed.
+
+    glibc learns to keep freed blocks of up to 32 MB, once for each thread, which is what the mirror
+    frees at every change. Naming a threshold stops that. This one is above the 256 kB that asyncio
+    takes for each read.
+    """
     with suppress(AttributeError):
         _LIBRARY.mallopt(_M_MMAP_THRESHOLD, 1 << 19)
         _LIBRARY.mallopt(_M_TRIM_THRESHOLD, 1 << 20)

@@ -12,10 +12,15 @@ def retrying(
     when: Callable[[Exception], bool] = lambda _: True,
     report: Callable[[Exception], object] = lambda _: None,
 ) -> AsyncRetrying:
-    """Pauses double from `first` to `longest` seconds, with jitter, so that processes do not return in step."""
+    """A caller that tries its work until it succeeds, or fails in a way that `when` rejects.
+
+    Pauses double from `first` to `longest` seconds, with jitter, so that processes do not return in
+    step.
+    """
 
     def before_sleep(state: RetryCallState) -> None:
-        if state.outcome and isinstance(error := state.outcome.exception(), Exception):
+        error = state.outcome.exception() if state.outcome else None
+        if isinstance(error, Exception):
             report(error)
 
     return AsyncRetrying(

@@ -23,11 +23,14 @@ _WEIGHT_OF_LATEST = 0.2
 
 
 class Admission:
-    """Cheap kinds of command go straight through. The others start one for each round of the event loop, and
-    share the time equally.
+    """Decides when a command may start to build its reply.
 
-    The newest of a kind goes first: it can still be answered in one request, while those that have waited are
-    already deferred. Oldest first, a backlog would double everyone's requests, and so feed itself.
+    Cheap kinds of command go straight through. The others start one for each round of the event
+    loop, and share the time equally.
+
+    The newest of a kind goes first: it can still be answered in one request, while those that have
+    waited are already deferred. Oldest first, a backlog would double everyone's requests, and so
+    feed itself.
     """
 
     def __init__(self) -> None:
@@ -36,14 +39,20 @@ class Admission:
         self.unacknowledged: OrderedDict[int, float] = OrderedDict()  # when each interaction arrived
 
     def arrived(self, interaction_id: int) -> None:
+        """Notes an interaction that has yet to be acknowledged."""
         self.unacknowledged[interaction_id] = monotonic()
 
     def settled(self, interaction_id: int) -> None:
+        """Notes that an interaction was acknowledged, or given up."""
         self.unacknowledged.pop(interaction_id, None)
 
     @property
     def is_swamped(self) -> bool:
-        """A request that hangs can outlive its interaction by minutes, and must not keep others out for that long."""
+        """Whether so many interactions wait that one more could not even be refused in time.
+
+        A request that hangs can outlive its interaction by minutes, and must not keep others out
+        for that long.
+        """
         waiting = self.unacknowledged
         while waiting and monotonic() - next(iter(waiting.values())) > ACKNOWLEDGING_SECONDS:
             waiting.popitem(last=False)
@@ -51,7 +60,11 @@ class Admission:
 
     @asynccontextmanager
     async def building(self, kind: Hashable, longest_wait: float = LONGEST_WAIT) -> AsyncIterator[None]:
-        """A block that waits for something is charged for whatever runs meanwhile, so in a rush it is never cheap."""
+        """Waits for a turn if this kind is costly, and measures the block. Raises Busy.
+
+        A block that waits for something is charged for whatever runs meanwhile, so in a rush it is
+        never cheap.
+        """
         if self._costs.get(kind, CHEAP_SECONDS) >= CHEAP_SECONDS:
             await self._wait(kind, longest_wait)
         started = thread_time()
@@ -63,7 +76,7 @@ class Admission:
             self._costs[kind] = usual + (cost - usual) * _WEIGHT_OF_LATEST
 
     async def _wait(self, kind: Hashable, seconds: float) -> None:
-        """The turn lasts until the caller next waits for something."""
+        """Waits for a turn, which lasts until the caller next waits for something."""
         if self._turns.waiting(kind) >= MOST_OF_A_KIND:
             raise Busy
         try:

@@ -22,6 +22,8 @@ _SAMPLE = Timeline("-", "", "-", (Series("-", "-", ((1e9, 1.0),)),), (), (), Non
 
 
 class Charts:
+    """Draws charts in the worker, and keeps the latest pictures."""
+
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
         self._drawn: LRUCache[bytes, bytes] = LRUCache(_CACHE_BYTES, getsizeof=len)
@@ -32,6 +34,7 @@ class Charts:
             await self._worker.call(_SAMPLE.draw, user_id=_THE_BOT, seconds=120)
 
     async def attach(self, reply: Reply, user_id: int) -> Reply:
+        """The reply with its chart as the first file, or with a label on why it has none."""
         if reply.chart is None:
             return reply
         try:
@@ -41,10 +44,13 @@ class Charts:
         except WorkerFailed as error:
             log.warning("A chart could not be drawn: %s", error)
             return reply.labelled("No chart this time: it could not be drawn. Try again in a moment.")
-        return replace(reply, files=(File("chart.png", picture, clip(reply.chart.alt, _ALT_TEXT_LIMIT)), *reply.files))
+        file = File("chart.png", picture, clip(reply.chart.alt, _ALT_TEXT_LIMIT))
+        return replace(reply, files=(file, *reply.files))
 
     async def _draw(self, chart: Chart, user_id: int) -> bytes:
         key = blake2b(repr(chart).encode()).digest()
-        if (picture := self._drawn.get(key)) is None:
-            picture = self._drawn[key] = await self._worker.call(chart.draw, user_id=user_id)
+        picture = self._drawn.get(key)
+        if picture is None:
+            picture = await self._worker.call(chart.draw, user_id=user_id)
+            self._drawn[key] = picture
         return picture

@@ -18,9 +18,11 @@ class Turns:
         self._level = 0.0  # where a newcomer starts: time spent away earns no credit
 
     def waiting(self, party: Hashable) -> int:
+        """How many of this party wait for a turn."""
         return len(self._waiting.get(party, ()))
 
     async def take(self, party: Hashable) -> None:
+        """Waits until it is this party's turn, which lasts until `release`."""
         self._used[party] = max(self._used.get(party, 0), self._level)
         if self._holder is None:
             self._holder = (party, perf_counter())
@@ -35,6 +37,7 @@ class Turns:
             raise
 
     def release(self) -> None:
+        """Ends the turn, and gives the next to the party that has had least time."""
         assert self._holder is not None
         party, since = self._holder
         self._used[party] += perf_counter() - since
@@ -45,8 +48,10 @@ class Turns:
             if not queue:
                 del self._waiting[party]
             if not turn.cancelled():
-                self._holder, self._level = (party, perf_counter()), self._used[party]
+                self._holder = (party, perf_counter())
+                self._level = self._used[party]
                 turn.set_result(None)
                 return
-        self._holder, self._level = None, 0.0
+        self._holder = None
+        self._level = 0.0
         self._used.clear()

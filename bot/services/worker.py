@@ -26,7 +26,9 @@ T = TypeVar("T")
 JOB_SECONDS = 20
 LARGEST_JOB = 16 << 20
 # People's jobs that are waiting or running.
-MOST_WAITING, MOST_PER_PERSON, MOST_BYTES = 64, 6, 48 << 20
+MOST_WAITING = 64
+MOST_PER_PERSON = 6
+MOST_BYTES = 48 << 20
 LONGEST_WAIT = 60
 # Background work holds off while people wait, but not for ever. It then runs at a low priority, and so more slowly.
 _LONGEST_YIELD = 5
@@ -35,7 +37,7 @@ _BACKGROUND_IDLE_SECONDS = 10
 
 
 class WorkerFailed(Exception):
-    pass
+    """A job was too large, raised an exception, hung or lost its process. The message is for the log."""
 
 
 @dataclass
@@ -51,22 +53,29 @@ class Worker:
     def __init__(self) -> None:
         self._for_people = _Child(niceness=5)
         self._for_background = _Child(niceness=15, idle_seconds=_BACKGROUND_IDLE_SECONDS)
-        self._turns, self._background_turn = Turns(), asyncio.Lock()
+        self._turns = Turns()
+        self._background_turn = asyncio.Lock()
         self._jobs: dict[bytes, _Job] = {}
 
     async def run(self, function: str, *args: object, seconds: float = JOB_SECONDS) -> Any:
-        """Calls `module:function`."""
+        """Calls `module:function` in the background. Kept for the first release: the bot uses `call`."""
         return await self.call(partial(call_by_name, function, *args), seconds=seconds)
 
     async def call(
         self, job: Callable[[], T], *, user_id: int | None = None, seconds: float = JOB_SECONDS, is_secret: bool = False
     ) -> T:
-        """`job` must pickle. Callers of the same job at the same time share one result, so none may change it.
+        """Runs `job` in a child process, and returns its result. Raises Busy or WorkerFailed.
 
-        With no `user_id`, nobody is waiting for it, and it is never Busy. `seconds` does not count the wait.
-        A job that `is_secret` is shared with nobody else, who could tell from that what it holds.
+        `job` must pickle. Callers of the same job at the same time share one result, so none may
+        change it.
+
+        With no `user_id`, nobody is waiting for it, and it is never Busy. `seconds` does not count
+        the wait. A job that `is_secret` is shared with nobody else, who could tell from that what
+        it holds.
         """
-        pickled = pickle.dumps(job) + str(user_id).encode() * is_secret  # pickle ignores what follows its end
+        pickled = pickle.dumps(job)
+        if is_secret:
+            pickled += str(user_id).encode()  # pickle ignores what follows its end
         if len(pickled) > LARGEST_JOB:
             raise WorkerFailed(f"the job is over the limit of {LARGEST_JOB >> 20} MB")
         if user_id is None:
@@ -79,6 +88,7 @@ class Worker:
             shared.callers -= 1
 
     async def close(self) -> None:
+        """Cancels people's jobs, and ends both processes."""
         outcomes = [job.outcome for job in self._jobs.values()]
         for outcome in outcomes:
             outcome.cancel()
@@ -93,7 +103,8 @@ class Worker:
             or sum(map(len, self._jobs), len(pickled)) > MOST_BYTES
         ):
             raise Busy
-        job = self._jobs[pickled] = _Job(user_id, asyncio.create_task(self._in_turn(pickled, user_id, seconds)))
+        job = _Job(user_id, asyncio.create_task(self._in_turn(pickled, user_id, seconds)))
+        self._jobs[pickled] = job
         # Reads the failure, which asyncio would log if every caller has left.
         job.outcome.add_done_callback(lambda outcome: outcome.cancelled() or outcome.exception())
         return job
@@ -103,7 +114,9 @@ class Worker:
             async with asyncio.timeout(LONGEST_WAIT):
                 await self._turns.take(user_id)
             try:
-                return await self._for_people.do(pickled, seconds) if self._jobs[pickled].callers else None
+                if not self._jobs[pickled].callers:
+                    return None  # all who asked for it have left
+                return await self._for_people.do(pickled, seconds)
             finally:
                 self._turns.release()
         except TimeoutError:
@@ -124,13 +137,15 @@ class _Child:
     """A process that starts when it is needed, and does one job at a time."""
 
     def __init__(self, niceness: int, idle_seconds: int = 0) -> None:
-        self._niceness, self._idle_seconds = niceness, idle_seconds
+        self._niceness = niceness
+        self._idle_seconds = idle_seconds
         self._process: Process | None = None
         self._last_used = monotonic()
 
     async def do(self, job: bytes, seconds: float) -> Any:
         # It ends by itself when idle, and must not do so with a job on its way.
-        if 0 < self._idle_seconds / 2 < monotonic() - self._last_used:
+        idle_for = monotonic() - self._last_used
+        if self._idle_seconds and idle_for > self._idle_seconds / 2:
             await self.close()
         try:
             async with asyncio.timeout(seconds):
@@ -143,7 +158,8 @@ class _Child:
         return result
 
     async def close(self) -> None:
-        if process := self._process:
+        process = self._process
+        if process:
             self._process = None
             with suppress(ProcessLookupError):
                 process.kill()
@@ -158,7 +174,8 @@ class _Child:
             assert results is not None
             jobs.write(len(job).to_bytes(HEADER) + job)
             await jobs.drain()
-            return pickle.loads(await results.readexactly(int.from_bytes(await results.readexactly(HEADER))))
+            size = int.from_bytes(await results.readexactly(HEADER))
+            return pickle.loads(await results.readexactly(size))
         except BaseException:
             # Its answer, if one came, would be taken for the next job's.
             await self.close()
@@ -166,8 +183,11 @@ class _Child:
 
     async def _start(self) -> Process:
         environment = {name: value for name, value in os.environ.items() if name not in NAMES}
+        program = (sys.executable, "-P", "-m", "bot.services.worker_main")
         return await asyncio.create_subprocess_exec(
-            *(sys.executable, "-P", "-m", "bot.services.worker_main", str(self._niceness), str(self._idle_seconds)),
+            *program,
+            str(self._niceness),
+            str(self._idle_seconds),
             stdin=PIPE,
             stdout=PIPE,
             env=environment | {"MPLBACKEND": "agg", "OPENBLAS_NUM_THREADS": "1"},

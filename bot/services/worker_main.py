@@ -24,7 +24,7 @@ def call_by_name(function: str, *args: object) -> object:
 
 
 def main(niceness: int = 5, idle_seconds: int = 0) -> None:
-    """With `idle_seconds`, it also ends after that long without a job."""
+    """Does jobs until its input closes or, with `idle_seconds`, none has come for that long."""
     os.nice(niceness)
     with suppress(ValueError, OSError):  # macOS has no such limit
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
@@ -39,6 +39,7 @@ def main(niceness: int = 5, idle_seconds: int = 0) -> None:
         signal.alarm(0)
         started = process_time()
         try:
+            # The job gets no name, which would keep its memory until the next one.
             result = pickle.dumps((True, pickle.loads(jobs.read(size))()))
         except Exception:
             result = pickle.dumps((False, traceback.format_exc()))
