@@ -17,6 +17,10 @@ class TopRow(RankedEntry):
     official_rank: int | None  # among everyone; only in a group
     earlier_rank: int | None  # at the moment `since`; None if the row is new, or no moves were asked for
 
+    def __hash__(self) -> int:
+        # Every reply finds its wording by its rows, and hashing all their fields is slow.
+        return self.submission_id
+
 
 @dataclass(frozen=True)
 class TopOverview:

@@ -12,13 +12,18 @@ _LONGEST_IDLE = 30 * DAY
 
 @dataclass(frozen=True)
 class ScoreScale:
+    """The ends of the vertical axis, in seconds."""
+
     low: float
     high: float
     is_log: bool
 
     @classmethod
     def around(cls, groups: Sequence[Sequence[float]], record: Sequence[float]) -> "ScoreScale":
-        """Leaves out each group's slowest few if they are far from its rest. The record only lowers the bottom."""
+        """A scale that shows these groups of scores.
+
+        It leaves out each group's slowest few if they are far from its rest. The record only lowers the bottom.
+        """
         ordered = [sorted(group) for group in groups if group] or [sorted(record or [1.0])]
         is_pair = sum(map(len, ordered)) <= 2
         high = max(group[-1] if is_pair else _slowest_to_show(group) for group in ordered)
@@ -37,7 +42,8 @@ class ScoreScale:
         low, high = self.low * scale, self.high * scale
         decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
         for steps in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
-            ticks = [tick for decade in decades for step in steps if low <= (tick := step * 10.0**decade) <= high]
+            round_values = (step * 10.0**decade for decade in decades for step in steps)
+            ticks = [tick for tick in round_values if low <= tick <= high]
             if len(ticks) <= 7:
                 break
         return ticks[:: math.ceil(len(ticks) / 7) or 1]
@@ -58,7 +64,7 @@ def _few(values: Sequence[float]) -> int:
 
 
 def without_stragglers(moments: Sequence[float]) -> list[float]:
-    """Less the last few, if they came so long after the rest that the rest would be a sliver."""
+    """The moments in order, less the last few if they came so late that the rest would be a sliver."""
     ordered = sorted(moments)
     if len(ordered) < 4:
         return ordered
@@ -67,12 +73,22 @@ def without_stragglers(moments: Sequence[float]) -> list[float]:
 
 
 def time_window(moments: Sequence[float], deadline: float | None, now: float | None = None) -> tuple[float, float]:
-    """Reaches the deadline, or `now` if that is sooner, unless that would squeeze the attempts into a corner."""
+    """The ends of a time axis that shows these moments.
+
+    It reaches the deadline, or `now` if that is sooner, unless that would squeeze the attempts into a corner.
+    """
     start, end = min(moments), max(moments)
     reach = max(2 * (end - start), DAY)
     if now is not None and deadline is not None and now < deadline:
-        end = max(end, now) if now - end <= max(reach, _LONGEST_IDLE) else end
+        if now - end <= max(reach, _LONGEST_IDLE):
+            end = max(end, now)
     elif deadline is not None and start - reach / 2 <= deadline <= end + reach:
         start, end = min(start, deadline), max(end, deadline)
-    margin = (end - start) * 0.04 if end - start > HOUR else 6 * HOUR if start == end else HOUR / 6
+    margin = _time_margin(end - start)
     return start - margin, end + margin
+
+
+def _time_margin(span: float) -> float:
+    if span > HOUR:
+        return span * 0.04
+    return HOUR / 6 if span else 6 * HOUR

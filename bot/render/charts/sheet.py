@@ -40,10 +40,11 @@ class Plot:
     scale: ScoreScale
 
     def x(self, times: ArrayLike) -> Floats:
-        """Anything later than the plot sits on its edge."""
+        """Inches from the left. Anything later than the plot sits on its edge."""
         return np.asarray(np.interp(np.asarray(times, float), (self.start, self.end), self.box.intervalx))
 
     def y(self, scores: ArrayLike) -> Floats:
+        """Inches from the bottom."""
         spread = np.log if self.scale.is_log else np.asarray
         low, high = spread((self.scale.low, self.scale.high))
         # Far enough outside to be clipped, and near enough for the renderer.
@@ -52,12 +53,15 @@ class Plot:
 
 
 class Sheet:
+    """A card to draw on."""
+
     def __init__(self, figure: Figure) -> None:
-        self._figure, self._inches = figure, figure.dpi_scale_trans
+        self._figure = figure
+        self._inches = figure.dpi_scale_trans
         self._lettering: dict[str, list[Path]] = defaultdict(list)  # by colour
 
     def line(self, x: ArrayLike, y: ArrayLike, within: Bbox | None = None, **look: Any) -> None:
-        """Either coordinate may be one number for all points. A NaN lifts the pen."""
+        """Draws a line, or markers. Either coordinate may be one number for all points, and a NaN lifts the pen."""
         if np.size(x) and np.size(y):
             line = Line2D(*np.broadcast_arrays(np.atleast_1d(x), y), transform=self._inches, **look)
             line.set_clip_box(within and within.transformed(self._inches))
@@ -66,12 +70,13 @@ class Sheet:
     def text(
         self, x: float, y: float, text: str, *, size: int = 15, align: float = LEFT, colour: str = style.MUTED
     ) -> None:
-        """`y` is the baseline."""
+        """Writes one line of text, with its baseline at `y`."""
         outline = _outline(text, size)
-        self._lettering[colour].append(Path(np.add(outline.vertices, (x - align * _width(outline), y)), outline.codes))
+        left = x - align * _width(outline)
+        self._lettering[colour].append(Path(np.add(outline.vertices, (left, y)), outline.codes))
 
     def legend(self, entries: Sequence[tuple[Look, str]], top: float) -> float:
-        """Flows like words, from `top` down. Returns where it ends."""
+        """Draws a legend that flows like words, from `top` down. Returns the height at which it ends."""
         x, y = style.MARGIN, top - _LEGEND_ROW / 2
         for look, name in entries:
             width = _SAMPLE + _AFTER_SAMPLE + _width(_outline(name, _LEGEND_SIZE))
@@ -83,6 +88,7 @@ class Sheet:
         return y - _LEGEND_ROW / 2
 
     def png(self) -> bytes:
+        """The finished picture."""
         for colour, outlines in self._lettering.items():
             letters = Path.make_compound_path(*outlines)
             self._figure.add_artist(PathPatch(letters, transform=self._inches, color=colour, lw=0, snap=False))

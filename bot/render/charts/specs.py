@@ -38,19 +38,22 @@ Moments: TypeAlias = tuple[float, ...] | Packed
 
 
 def points(attempts: Iterable[Attempt]) -> Points:
+    """When each attempt was sent, and its score."""
     return tuple((attempt.time.timestamp(), attempt.score) for attempt in attempts)
 
 
 def packed_points(attempts: Rows) -> Packed:
+    """The same as `points`, for where there may be thousands."""
     return Packed(np.column_stack((attempts["time"] / 1e6, attempts["score"])).tobytes())
 
 
 def packed_moments(attempts: Rows) -> Packed:
+    """When each attempt was sent."""
     return Packed((attempts["time"] / 1e6).tobytes())
 
 
 def unpacked(values: Points | Moments) -> Floats:
-    """In one dimension, so points alternate between time and score."""
+    """The values as an array. It has one dimension, so points alternate between time and score."""
     return np.frombuffer(values.data) if isinstance(values, Packed) else np.array(values, np.float64).ravel()
 
 
@@ -60,11 +63,14 @@ def coarse(moment: datetime) -> datetime:
 
 
 def fallback_name(person: Person) -> str:
+    """What to call someone whose name no font can draw."""
     return display_name(Person(person.id, ""))
 
 
 @dataclass(frozen=True)
 class Chart:
+    """What every chart has. A subclass adds its data, and says what draws it."""
+
     title: str
     alt: str
     credit: str
@@ -80,6 +86,8 @@ class Chart:
 
 @dataclass(frozen=True)
 class Series:
+    """One person's marks on a timeline."""
+
     name: str
     fallback_name: str  # for when no installed font can draw the name
     dots: Points
@@ -99,6 +107,8 @@ def legend_key(series: Sequence[Series]) -> str:
 
 @dataclass(frozen=True)
 class Timeline(Chart):
+    """Scores over time."""
+
     series: tuple[Series, ...]
     record: Points
     leads: tuple[tuple[float, int], ...]  # from when, and which series

@@ -62,12 +62,14 @@ def drawable(text: str, limit: int, fallback: str = "?") -> str:
 
 
 def drawable_name(name: str, limit: int, fallback: str) -> str:
-    """A name may lose an emoji, but with a letter missing it could pass for someone else's."""
+    """A person's name for a legend. It may lose an emoji, but without a letter it could pass for another's."""
     known = _drawable_characters()
-    return drawable(name, limit, fallback) if all(ord(char) in known for char in name if char.isalnum()) else fallback
+    has_every_letter = all(ord(char) in known for char in name if char.isalnum())
+    return drawable(name, limit, fallback) if has_every_letter else fallback
 
 
 def card(chart: Chart, height: float) -> Figure:
+    """An empty card, `height` inches high, with the chart's title and credit."""
     figure = Figure((WIDTH, height), dpi=DPI, facecolor=BACKGROUND)
     title = drawable(chart.title, 56)
     size = min(19, 820 / max(len(title), 1))
@@ -78,6 +80,7 @@ def card(chart: Chart, height: float) -> Figure:
 
 
 def png(figure: Figure) -> bytes:
+    """The card as a small PNG file."""
     pixels, size = FigureCanvasAgg(figure).print_to_buffer()
     output = io.BytesIO()
     # A chart has few colours, and with a palette the file is quicker to make and under half the size.

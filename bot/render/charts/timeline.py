@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from math import inf, sqrt
+from math import ceil, inf, sqrt
 
 import numpy as np
 from matplotlib.dates import AutoDateLocator
@@ -16,7 +16,8 @@ from bot.render.charts.sheet import CENTRE, RIGHT, Look, Plot, Sheet
 from bot.render.charts.specs import LEGEND_NAME_LIMIT, Floats, Points, Series, Timeline, unpacked
 from bot.render.numbers import Unit, time_text
 
-_HEIGHT, _LEFT, _BOTTOM = 5.4, 0.95, 0.9  # inches
+_HEIGHT = 5.4  # inches
+_LEFT, _BOTTOM = 0.95, 0.9  # where the plot starts on the card
 _SHARE, _SHARE_WHEN_ZOOMED = 0.35, 0.6  # of the height, which attempts keep when a faster line is taken in
 _LIGHT: Look = {"color": style.VERMILION, "lw": 2, "ls": "-."}
 
@@ -35,12 +36,25 @@ class _Track:
     @classmethod
     def of(cls, series: Series, index: int, since: float) -> "_Track":
         name = style.drawable_name(series.name, LEGEND_NAME_LIMIT, series.fallback_name)
-        dots, failures = unpacked(series.dots).reshape(-1, 2), unpacked(series.failures)
-        dots, steps, failures = dots[dots[:, 0] >= since], _steps_from(series.steps, since), failures[failures >= since]
-        return cls(name, style.COLOURS[index], style.MARKERS[index], dots, steps, failures)
+        dots = unpacked(series.dots).reshape(-1, 2)
+        failures = unpacked(series.failures)
+        return cls(
+            name=name,
+            colour=style.COLOURS[index],
+            marker=style.MARKERS[index],
+            dots=dots[dots[:, 0] >= since],
+            steps=_steps_from(series.steps, since),
+            failures=failures[failures >= since],
+        )
 
     def dot_look(self) -> Look:
-        size, alpha = (9, 1.0) if not len(self.steps) else (8, 0.7) if len(self.dots) < 60 else (5, 0.45)
+        """Dots are fainter beside a line of bests, and smaller in a crowd."""
+        if not len(self.steps):
+            size, alpha = 9, 1.0
+        elif len(self.dots) < 60:
+            size, alpha = 8, 0.7
+        else:
+            size, alpha = 5, 0.45
         return {"ls": "", "marker": self.marker, "ms": size, "mew": 0, "color": self.colour, "alpha": alpha}
 
     def close_scores(self) -> list[float]:
@@ -49,6 +63,7 @@ class _Track:
 
 
 def draw(chart: Timeline) -> bytes:
+    """The chart as a PNG."""
     since = chart.since.timestamp() if chart.since else -inf
     tracks = [_Track.of(series, index, since) for index, series in enumerate(chart.series)]
     moments = np.concatenate([times for track in tracks for times in (track.dots[:, 0], track.failures)])
@@ -64,8 +79,9 @@ def draw(chart: Timeline) -> bytes:
     if len(record) and not chart.until:
         fastest = record[-1, 1]
         legend.append((record_look, "record" if fastest >= scale.low else f"record ↓ {time_text(fastest)}"))
-    if limit := chart.speed_of_light:
-        legend.append((_LIGHT, f"speed of light {'↓ ' * (limit < scale.low)}{_rough(limit, 4)}"))
+    if chart.speed_of_light:
+        arrow = "↓ " if chart.speed_of_light < scale.low else ""
+        legend.append((_LIGHT, f"speed of light {arrow}{_rough(chart.speed_of_light, 4)}"))
     top = sheet.legend(legend, _HEIGHT - 0.6) - 0.48
     plot = Plot(Bbox.from_extents(_LEFT, _BOTTOM, style.WIDTH - style.MARGIN, top), start, end, scale)
 
@@ -84,7 +100,7 @@ def draw(chart: Timeline) -> bytes:
 
 
 def _steps_from(points: Points, start: float) -> Floats:
-    """Those since `start`, after the one that stood then."""
+    """The steps since `start`, after the one that stood then."""
     steps = unpacked(points).reshape(-1, 2)
     steps = steps[max(steps[:, 0].searchsorted(start) - 1, 0) :]
     return np.column_stack((np.maximum(steps[:, 0], start), steps[:, 1]))
@@ -92,13 +108,19 @@ def _steps_from(points: Points, start: float) -> Floats:
 
 def _window(chart: Timeline, moments: list[float]) -> tuple[float, float, float]:
     """The ends of the axis, and where the lines stop."""
-    deadline, now = (moment.timestamp() if moment else None for moment in (chart.deadline, chart.now))
+    deadline = chart.deadline.timestamp() if chart.deadline else None
+    now = chart.now.timestamp() if chart.now else None
     if chart.since:
         start = chart.since.timestamp()
-        spanned = [start, *moments, *([now] if now and (deadline is None or now < deadline) else [])]
+        spanned = [start, *moments]
+        if now and (deadline is None or now < deadline):
+            spanned.append(now)
         end = time_window(spanned, deadline, now)[1]
+    elif chart.until:
+        spanned = [*moments, max(*moments, chart.until.timestamp())]
+        start, end = time_window(spanned, deadline, now)
     else:
-        spanned = [*moments, max(*moments, chart.until.timestamp())] if chart.until else without_stragglers(moments)
+        spanned = without_stragglers(moments)
         start, end = time_window(spanned, deadline, now)
     stop = min(end, max(now, *spanned)) if now else end
     # Room for the markers at the very end, but none that could be taken for the future.
@@ -106,15 +128,17 @@ def _window(chart: Timeline, moments: list[float]) -> tuple[float, float, float]
 
 
 def _scale(chart: Timeline, tracks: Sequence[_Track], record: list[float]) -> ScoreScale:
+    """The vertical axis, which takes in the speed of light unless that would flatten the attempts."""
     share = _SHARE_WHEN_ZOOMED if chart.since else _SHARE
     if chart.since:
         close = [score for track in tracks for score in track.close_scores()]
         groups = [[min(close)], [max(close)]] if close else []
-        if close and tracks[1:]:  # with no rival, the record is the one thing to compare with
+        if close and len(tracks) > 1:  # with no rival, the record is the one thing to compare with
             record = [score for score in record if is_within_reach(score, min(close), max(close), share)]
     else:
         groups = [track.dots[:, 1].tolist() for track in tracks]
-        groups = [[score for group in groups for score in group]] if chart.until else groups
+        if chart.until:  # the records are one climb, whoever set them
+            groups = [[score for group in groups for score in group]]
     scale = ScoreScale.around(groups, record)
     if chart.speed_of_light and is_within_reach(chart.speed_of_light, scale.low, scale.high, share):
         return ScoreScale.around(groups, [*record, chart.speed_of_light])
@@ -126,7 +150,8 @@ def _people_legend(tracks: Sequence[_Track], *, is_alone: bool) -> Iterator[tupl
         line = {"color": track.colour, "lw": 2.6 if len(track.steps) else 0}
         if is_alone:
             yield track.dot_look(), track.name
-            yield from [(line, "personal best")] if len(track.steps) else []
+            if len(track.steps):
+                yield line, "personal best"
         else:
             yield line | {"marker": track.marker, "ms": 9, "mew": 0}, track.name
 
@@ -134,13 +159,15 @@ def _people_legend(tracks: Sequence[_Track], *, is_alone: bool) -> Iterator[tupl
 def _edge_legend(
     tracks: Sequence[_Track], scale: ScoreScale, end: float, *, is_alone: bool
 ) -> Iterator[tuple[Look, str]]:
+    """Explains the marks along the edges, for attempts that have no place inside the plot."""
     latest, slowest = np.concatenate([track.dots for track in tracks]).max(axis=0, initial=0)
     failures = np.concatenate([track.failures for track in tracks])
     if len(failures):
         yield _edge_look("x", style.VERMILION if is_alone else style.MUTED), "failed"
     if slowest > scale.high:
         yield _edge_look("^", style.MUTED), f"up to {_rough(slowest, 3)}"
-    if (latest := failures.max(initial=latest)) > end:
+    latest = failures.max(initial=latest)
+    if latest > end:
         yield _edge_look(">", style.MUTED), f"until {datetime.fromtimestamp(latest, UTC):%Y-%m-%d}"
 
 
@@ -155,8 +182,10 @@ def _edge_look(marker: str, colour: str) -> Look:
 
 def _attempts(sheet: Sheet, plot: Plot, track: _Track, failure_colour: str) -> None:
     times, scores = track.dots.T
-    slow, late = scores > plot.scale.high, times > plot.end
-    sheet.line(plot.x(times[~slow & ~late]), plot.y(scores[~slow & ~late]), **track.dot_look())
+    slow = scores > plot.scale.high
+    late = times > plot.end
+    inside = ~slow & ~late
+    sheet.line(plot.x(times[inside]), plot.y(scores[inside]), **track.dot_look())
     # Along the edges: too late to show on the right, too slow at the top, failed at the bottom.
     sheet.line(plot.box.x1, plot.y(scores[late & ~slow]), **_edge_look(">", track.colour))
     sheet.line(plot.x(times[slow]), plot.box.y1 - 0.07, **_edge_look("^", track.colour))
@@ -171,9 +200,11 @@ def _steps(sheet: Sheet, plot: Plot, steps: Floats, stop: float, look: Look) -> 
 
 def _leads(sheet: Sheet, plot: Plot, leads: Sequence[tuple[float, int]], stop: float) -> None:
     """A band under the plot, in the colour of whoever led."""
-    if not (leads := [lead for lead in leads if lead[0] < stop]):
+    leads = [(time, leader) for time, leader in leads if time < stop]
+    if not leads:
         return
-    edges, y = plot.x([*(time for time, _ in leads), stop]), plot.box.y0 - 0.1
+    edges = plot.x([*(time for time, _ in leads), stop])
+    y = plot.box.y0 - 0.1
     for index in {index for _, index in leads}:
         spans = [(edges[n], edges[n + 1], np.nan) for n, (_, leader) in enumerate(leads) if leader == index]
         sheet.line(np.ravel(spans), y, color=style.COLOURS[index], lw=7, solid_capstyle="butt")
@@ -183,12 +214,17 @@ def _leads(sheet: Sheet, plot: Plot, leads: Sequence[tuple[float, int]], stop: f
 def _deadline(sheet: Sheet, plot: Plot, deadline: datetime | None, stop: float) -> None:
     if deadline is None:
         return
-    text, right = f"deadline {deadline:%Y-%m-%d}", plot.box.x1
+    text = f"deadline {deadline:%Y-%m-%d}"
+    right = plot.box.x1
     if plot.start <= deadline.timestamp() <= stop:
         x = float(plot.x(deadline.timestamp()))
         sheet.line(x, (plot.box.y0, plot.box.y1 + 0.08), color=style.MUTED, ls=":", lw=2)
         # The label stays clear of the caption, which is on the left.
-        text, right = ("deadline", min(x + 0.3, right)) if x > 4.8 else ("dotted line: deadline", right)
+        if x > 4.8:
+            text = "deadline"
+            right = min(x + 0.3, right)
+        else:
+            text = "dotted line: deadline"
     sheet.text(right, plot.box.y1 + 0.11, text, align=RIGHT, size=13)
 
 
@@ -198,17 +234,24 @@ def _time_axis(sheet: Sheet, plot: Plot, stop: float, below: float) -> None:
     last_tick = min(end - (end - start) * 0.05, stop)  # a label any nearer the edge would be cut off
     locator = AutoDateLocator(tz=UTC, minticks=2, maxticks=6, interval_multiples=end - start < 2 * DAY)
     ticks = [round(days * DAY) for days in locator.tick_values(first, last) if start <= days * DAY <= last_tick]
-    ticks = ticks[:: -(-len(ticks) // 5) or 1]
-    spacing = ticks[1] - ticks[0] if ticks[1:] else end - start
-    pattern = "%H:%M" if spacing < DAY else "%b %d" if spacing < 28 * DAY else "%b %Y"
+    ticks = ticks[:: ceil(len(ticks) / 5) or 1]
+    spacing = ticks[1] - ticks[0] if len(ticks) > 1 else end - start
+    pattern = _tick_pattern(spacing)
     for tick, x in zip(ticks, plot.x(ticks), strict=True):
         sheet.text(x, plot.box.y0 - below, f"{datetime.fromtimestamp(tick, UTC):{pattern}}", align=CENTRE)
     period = f"{first:%Y-%m-%d}" if spacing < DAY else f"{first:%Y}"
     sheet.text(style.MARGIN, 0.12, f"UTC, from {period}", size=11)
 
 
+def _tick_pattern(spacing: float) -> str:
+    if spacing < DAY:
+        return "%H:%M"
+    return "%b %d" if spacing < 28 * DAY else "%b %Y"
+
+
 def _score_axis(sheet: Sheet, plot: Plot) -> None:
-    scale, box = plot.scale, plot.box
+    scale = plot.scale
+    box = plot.box
     unit = Unit.fitting(sqrt(scale.low * scale.high))
     factor = 10.0**unit.exponent
     low, high = scale.low * factor, scale.high * factor
@@ -219,4 +262,5 @@ def _score_axis(sheet: Sheet, plot: Plot) -> None:
     sheet.line(np.tile((box.x0, box.x1, np.nan), len(ticks)), heights.repeat(3), color=style.GRID, lw=0.8)
     for tick, y in zip(ticks, heights, strict=True):
         sheet.text(box.x0 - 0.1, y - 0.075, f"{tick:.6g}", align=RIGHT)
-    sheet.text(box.x0, box.y1 + 0.11, f"{unit.name}{', log scale' * scale.is_log} · lower is better", size=13)
+    caption = f"{unit.name}, log scale" if scale.is_log else unit.name
+    sheet.text(box.x0, box.y1 + 0.11, f"{caption} · lower is better", size=13)
