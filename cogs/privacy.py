@@ -52,9 +52,7 @@ async def _delete(request: DeleteMyData, visit: Visit) -> Reply:
     if request.confirmed_by != visit.user_id:
         raise Mistake(_NOT_YOURS)
     await delete_personal_data(await visit.services.state.require(), visit.user_id)
-    analyses = visit.services.analyses  # those of their own shut code are kept under their id
-    for key in [key for key in analyses if key[0] == visit.user_id]:
-        del analyses[key]
+    visit.code.forget_own_analyses()
     return with_contact(reply.deleted(), visit.services.settings)
 
 

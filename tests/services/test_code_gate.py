@@ -2,16 +2,19 @@
 
 import json
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from bot.services import code_gate
+from bot.services.charts import Charts
 from bot.services.index import index
 from tests.helpers import hits, rows
 from tests.loopback_discord import controls
 from tests.sample_field import FAST, story_of, submit_field
 from tests.sample_kernels import cuda, triton
-from tests.world import FUTURE, IDS, PAST
+from tests.world import FUTURE, IDS, PAST, shapes
 
 
 @pytest.fixture(autouse=True)
@@ -122,3 +125,32 @@ async def test_who_sent_the_same_file_is_secret_while_a_problem_runs(world, chat
     assert [word for word in ("424241", "identical", "sum_rows", "It is yours") if word in everything] == []
     assert (await chat.press(await chat.slash("submission", id=adas), "Code")).files
     assert "code id 424241" in (await chat.slash("submission", id=adas, private=True)).text
+
+
+async def test_a_problem_that_the_host_withholds_gives_no_code_id_away(world, chat):
+    chat.settings["withhold_code"] = (595,)
+    await world.problem()
+    await world.sql("SELECT setval('code_files_id_seq', 424240)")
+    await world.submit("ada", 10, code=cuda())
+    (exported,) = (await chat.slash("export", problem="595")).files.values()
+    assert b"ada" in exported
+    assert b"424241" not in exported
+    assert "424241" not in str((await chat.slash("help")).body)
+
+
+@pytest.mark.parametrize("is_shut_meanwhile", [False, True])
+async def test_per_shape_times_that_are_shut_while_a_reply_waits_are_not_sent(
+    world, chat, monkeypatch, is_shut_meanwhile
+):
+    await world.problem(benchmarks=[{"k": 1}])
+    await world.submit("ada", 10, result=shapes(("k: 1", 10, 0)))
+
+    async def wait_instead_of_drawing(_charts, reply, _user_id):
+        if is_shut_meanwhile:
+            await world.move_deadline(595, FUTURE)
+        return replace(reply, chart=None)
+
+    monkeypatch.setattr(code_gate, "_RULING_SECONDS", 0)
+    monkeypatch.setattr(Charts, "attach", wait_instead_of_drawing)
+    reply = await chat.slash("shapes", problem="595", by="9999")
+    assert reply.text.startswith("Those per-shape times were shut") == reply.ephemeral == is_shut_meanwhile

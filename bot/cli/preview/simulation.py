@@ -142,7 +142,7 @@ async def preview(settings: Settings, port: int, *, open_browser: bool) -> None:
 
 
 def _examples(services: Services) -> list[str]:
-    return first_examples(services.feed.current or Snapshot(), services.feed.now(), services.settings.withhold_code)
+    return first_examples(services.feed.current or Snapshot(), services.feed.now(), services.feed.code_may_be_open)
 
 
 def _welcome(services: Services) -> str:

@@ -22,6 +22,6 @@ async def export_of(results: Results, visit: Visit) -> CsvExport:
         if file_names is None:
             raise Mistake(GONE)
         rows = export_rows(results, file_names)
-        if problem.keeps_code_shut(visit.now):
+        if not visit.code.may_be_open(problem):
             rows = (row._replace(code_id=None) for row in rows)
         return await asyncio.to_thread(write_csv, problem, rows, visit.caller.upload_limit)

@@ -14,7 +14,7 @@ from bot.services.visit import Visit
 @answers(Help, help_reply)
 async def look_up(_request: Help, visit: Visit) -> HelpPage:
     settings = visit.services.settings
-    examples = examples_from(visit.snapshot, visit.now, settings.withhold_code)
+    examples = examples_from(visit.snapshot, visit.now, visit.code.may_be_open)
     return HelpPage(help_lines(examples), settings.privacy_url, settings.contact)
 
 

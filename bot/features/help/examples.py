@@ -1,12 +1,12 @@
 """Values for examples that work on the data that is loaded."""
 
-from collections.abc import Collection
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from bot.core.board import Board
 from bot.core.competitions import competition_of, competitions
-from bot.core.model import NO_CODE, Person
+from bot.core.model import NO_CODE, Person, Problem
 from bot.core.people import as_typed
 from bot.core.snapshot import Snapshot
 from bot.core.standings import find_counted_board
@@ -27,17 +27,12 @@ class Examples:
     code: str = "ID"
 
 
-def examples_from(snapshot: Snapshot, now: datetime, withheld: Collection[int] = ()) -> Examples:
+def examples_from(snapshot: Snapshot, now: datetime, may_be_open: Callable[[Problem], bool]) -> Examples:
     """Values from the busiest board, among those whose code is open if there are any."""
-
-    def has_open_code(board: Board) -> bool:
-        problem = board.problem
-        return problem.id not in withheld and not problem.keeps_code_shut(now)
-
     boards = [board for board in snapshot.boards() if not board.problem.is_test_board]
     if not boards:
         return Examples()
-    board = max(boards, key=lambda each: (len(each.ranking()) > 0, has_open_code(each), len(each.ranking())))
+    board = max(boards, key=lambda each: (len(each.ranking()) > 0, may_be_open(each.problem), len(each.ranking())))
     running = max(boards, key=lambda each: (each.problem.takes_entries(now), each is board, len(each.ranking())))
     found = Examples(problem=str(board.problem.id), running=str(running.problem.id))
 
@@ -53,14 +48,14 @@ def examples_from(snapshot: Snapshot, now: datetime, withheld: Collection[int] =
     if earlier:
         found = replace(found, earlier=str(earlier[0]))
     submission = snapshot.submission(best)
-    if has_open_code(board) and submission and submission.code_id != NO_CODE:
+    if may_be_open(board.problem) and submission and submission.code_id != NO_CODE:
         found = replace(found, code=str(submission.code_id))
     return found
 
 
-def first_examples(snapshot: Snapshot, now: datetime, withheld: Collection[int] = ()) -> list[str]:
+def first_examples(snapshot: Snapshot, now: datetime, may_be_open: Callable[[Problem], bool]) -> list[str]:
     """A few commands for a newcomer to the preview, each of which works on this data."""
-    found = examples_from(snapshot, now, withheld)
+    found = examples_from(snapshot, now, may_be_open)
     if found.problem == Examples.problem:
         return ["/problems"]
     lines = [f"/top {found.problem}"]

@@ -49,10 +49,10 @@ def command(chat, name):
 
 def test_a_newcomer_gets_only_examples_that_the_data_has():
     snapshot = snapshot_of([Sent(person("ada"), 1e-5, day(1))])
-    assert first_examples(snapshot, day(90)) == ["/top 595", "/progress ada 595", "/code 1"]
+    assert first_examples(snapshot, day(90), lambda _: True) == ["/top 595", "/progress ada 595", "/code 1"]
     assert (
-        first_examples(snapshot, day(2))
-        == first_examples(snapshot, day(90), [595])
+        first_examples(snapshot, day(2), lambda _: False)
+        == first_examples(snapshot, day(90), lambda problem: problem.id != 595)
         == ["/top 595", "/progress ada 595"]
     )
-    assert first_examples(Snapshot(), day(2)) == ["/problems"]
+    assert first_examples(Snapshot(), day(2), lambda _: True) == ["/problems"]
