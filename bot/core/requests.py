@@ -69,6 +69,13 @@ class ShowCode(Request):
 
 
 @dataclass(frozen=True)
+class FindCode(Request):
+    """A number that was typed: a code id, or else a submission id."""
+
+    number: int
+
+
+@dataclass(frozen=True)
 class ShowSubmission(Request):
     submission_id: int
     gpu: str = ""

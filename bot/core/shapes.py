@@ -1,6 +1,5 @@
 """Per-shape timings, and matching them between two runs."""
 
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,18 +12,23 @@ Spec: TypeAlias = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True)
 class Timing:
+    """How long one run took on one shape."""
+
     spec: Spec
     mean: float  # seconds
-    error: float | None
+    error: float | None  # seconds either way; None where the run gives none
 
 
 @dataclass(frozen=True)
 class ShapePair:
+    """One shape, as two runs timed it."""
+
     first: Timing
     second: Timing
 
     @property
     def speed_up(self) -> float:
+        """Above 1 where the second is faster."""
         return self.first.mean / self.second.mean
 
     @property
@@ -46,14 +50,18 @@ def parse_timings(result: Mapping[str, object]) -> tuple[Timing, ...]:
     timings = []
     for number in numbers:
         spec = result.get(f"benchmark.{number}.spec")
-        if mean := _seconds(result.get(f"benchmark.{number}.mean")):
+        mean = _seconds(result.get(f"benchmark.{number}.mean"))
+        if mean:
             error = _seconds(result.get(f"benchmark.{number}.err"))
             timings.append(Timing(parse_spec(spec) if isinstance(spec, str) else (), mean, error))
     return tuple(timings)
 
 
 def match_shapes(first: Sequence[Timing], second: Sequence[Timing]) -> list[ShapePair]:
-    """Pairs by spec, since shapes get dropped during a competition. Repeats of a spec pair up in order."""
+    """The shapes that both runs timed.
+
+    They pair by spec, since shapes get dropped during a competition. Repeats of a spec pair up in order.
+    """
     before, after = by_shape(first), by_shape(second)
     return [ShapePair(before[key], timing) for key, timing in after.items() if key in before and timing.spec]
 
@@ -73,4 +81,5 @@ def _seconds(nanoseconds: object) -> float | None:
         value = float(str(nanoseconds))
     except ValueError:
         return None
-    return value / 1e9 if math.isfinite(value) and (value == 0 or 1e-6 < value < 1e18) else None
+    is_plausible = value == 0 or 1e-6 < value < 1e18  # which no infinity or NaN is
+    return value / 1e9 if is_plausible else None

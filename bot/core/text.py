@@ -103,10 +103,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun}"
 
 
-def some_of(names: Sequence[str], most: int, *, before_last: str = " and ") -> str:
+def some_of(names: Sequence[str], most: int, *, separator: str = ", ", before_last: str = " and ") -> str:
     """A list in words that names at most `most`: `a, b and c`, or `a, b and 3 more`."""
     if len(names) > most:
-        return f"{', '.join(names[:most])} and {len(names) - most:,} more"
+        return f"{separator.join(names[:most])} and {len(names) - most:,} more"
     if len(names) < 2:
         return "".join(names)
-    return f"{', '.join(names[:-1])}{before_last}{names[-1]}"
+    return f"{separator.join(names[:-1])}{before_last}{names[-1]}"

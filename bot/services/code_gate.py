@@ -7,7 +7,7 @@ before the reply is sent, so that no command has to remember to.
 import asyncio
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
@@ -128,6 +128,14 @@ class CodeGate:
             analysis = await self.in_worker(partial(analyse, content))
             self._services.analyses[key] = analysis
         return analysis
+
+    async def analysis_if_any(self, code: Code | None) -> Analysis | None:
+        """The same for a reply that can do without: a busy worker costs it its tags, and nothing else."""
+        if code is None or not code.content:
+            return None
+        with suppress(Mistake), as_mistake():
+            return await self.analysis_of(code.content)
+        return None
 
     def forget_own_analyses(self) -> None:
         """Drops what is remembered of the reader's own shut code."""

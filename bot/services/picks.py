@@ -18,51 +18,31 @@ _MOST_TIED = 8
 
 
 class Pick(NamedTuple):
+    """A submission that someone's words stand for."""
+
     submission: Submission
     gpu_key: str = ""  # empty where the words named no board
 
 
 def pick_one(visit: Visit, line: str) -> Pick:
+    """The submission that a command's text stands for."""
     return picks(visit, visit.read(line, ONE_SUBMISSION))[0]
 
 
-def pick_two(visit: Visit, first: str, second: str | None) -> list[Pick]:
-    """Both may be in `first`. A side that names no problem takes the other's."""
-    if not second:
-        words = visit.read(first, TWO_SUBMISSIONS)
-        if len(words.subjects) < 2:
-            raise Mistake("That takes two submissions: two ids, or two names or places and a problem.")
-        return picks(visit, words)
-    try:
-        before = visit.read(first, ONE_SUBMISSION)
-    except Mistake:
-        both = visit.read(first, TWO_SUBMISSIONS)
-        before = Words(tuple(term for term in both.terms if term not in both.subjects[1:]))
-    after = visit.read(second, ONE_SUBMISSION)
-    if before.problem and visit.vocabulary.knows(Kind.PLACE, second.strip()):
-        after = Words((Term(Kind.PLACE, second.strip()),))
-    are_apart = (before.problem and after.problem) or (before.gpu and after.gpu)
-    if are_apart or not before.subjects or not after.subjects:
-        return [*picks(visit, before), *picks(visit, after)]
-    return picks(visit, Words((*before.terms, *after.terms)))
-
-
 def picks(visit: Visit, words: Words) -> list[Pick]:
-    """One for each id, person and place. A person stands for their best."""
+    """A submission for each id, person and place in the words. A person stands for their best."""
     if not words.subjects:
         raise Mistake("Whose submission? Add a name, `me`, or a place such as `#1`.")
     by_id = {term: _by_id(visit, term.text) for term in words.all_of(Kind.ID)}
-    if len(by_id) == len(words.subjects) and not words.problem and not words.gpu:
+    has_only_ids = len(by_id) == len(words.subjects)
+    if has_only_ids and not words.problem and not words.gpu:
         return [Pick(by_id[term]) for term in words.subjects]
 
     board = _board(visit, words, list(by_id.values()))
-    if len(by_id) == len(words.subjects):
+    if has_only_ids:
         for submission in by_id.values():
             _require_on(board, submission, names_gpu=bool(words.gpu))
-    return [
-        Pick(by_id.get(term) or visit.submission(_attempt(visit, board, term).submission_id), board.key)
-        for term in words.subjects
-    ]
+    return [Pick(by_id.get(term) or _on_board(visit, board, term), board.key) for term in words.subjects]
 
 
 def _by_id(visit: Visit, typed: str) -> Submission:
@@ -73,7 +53,7 @@ def _by_id(visit: Visit, typed: str) -> Submission:
 
 
 def _board(visit: Visit, words: Words, known: Sequence[Submission]) -> Board:
-    """Unless a GPU is named, the busiest of those that have most of what was asked for."""
+    """The board that is meant. Unless a GPU is named, it is the busiest with most of what was asked for."""
     if not words.problem and not known:
         typed = plain(words.subjects[0].text)
         raise Mistake(f'"{typed}" is not a submission id. Add a problem after it, or pick from the list as you type.')
@@ -84,7 +64,8 @@ def _board(visit: Visit, words: Words, known: Sequence[Submission]) -> Board:
     gpus = [attempt.gpu for submission in known for attempt in submission.attempts]
 
     def presence(each: Board) -> int:
-        return gpus.count(each.gpu) + sum(each.ranking().position_of(person) is not None for person in people)
+        ranked_there = [person for person in people if each.ranking().position_of(person) is not None]
+        return gpus.count(each.gpu) + len(ranked_there)
 
     return max(visit.results(board.problem.id).boards, key=presence)
 
@@ -100,20 +81,23 @@ def _require_on(board: Board, submission: Submission, *, names_gpu: bool) -> Non
         raise Mistake(f"Submission {submission.id} did not run on {plain(board.gpu)}. Give its id alone.")
 
 
-def _attempt(visit: Visit, board: Board, term: Term) -> Attempt:
+def _on_board(visit: Visit, board: Board, term: Term) -> Submission:
     if term.kind is Kind.PLACE:
-        return _at_place(board, number_in(term.text))
-    return _best_of(visit, board, visit.find_person(term.text))
+        attempt = _at_place(board, number_in(term.text))
+    else:
+        attempt = _best_of(visit, board, visit.find_person(term.text))
+    return visit.submission(attempt.submission_id)
 
 
 def _best_of(visit: Visit, board: Board, person: Person) -> Attempt:
-    if place := board.ranking().place_of(person):
+    place = board.ranking().place_of(person)
+    if place:
         return place.attempt
-    advice = "It is still loading, so try again in a minute." if board.problem.is_loading else ""
-    raise Mistake(
-        f"{bold_name(person)} is not ranked on {board_name(board)}. "
-        + (advice or f"`/submissions {visit.word_for(person)}` shows what they have sent.")
-    )
+    if board.problem.is_loading:
+        advice = "It is still loading, so try again in a minute."
+    else:
+        advice = f"`/submissions {visit.word_for(person)}` shows what they have sent."
+    raise Mistake(f"{bold_name(person)} is not ranked on {board_name(board)}. {advice}")
 
 
 def _at_place(board: Board, number: int) -> Attempt:

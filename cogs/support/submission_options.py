@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Annotated
 
+from bot.core.board import Board
 from bot.core.catalog import listed, problems_called
 from bot.core.errors import Mistake
 from bot.core.model import Submission
@@ -21,6 +22,7 @@ from cogs.support.suggestions import Offer, leaders, offers, on_board, submissio
 from cogs.support.visit import DiscordVisit
 
 SUBMISSION = "A submission id, or a name or place with a problem, such as #1 gemv"
+_MOST_PEOPLE = 5
 
 
 class _SubmissionLine(Line):
@@ -36,44 +38,77 @@ class _SubmissionLine(Line):
         if not is_about_one or not all(_starts_a_name(visit, term.text) for term in left_over):
             return super().suggest(visit, typed)
         if not (words.subjects and words.problem):
-            return self._submissions(visit, typed)
+            return _submissions(visit, typed)
+        # Enter takes the first suggestion, so that must mean what was typed.
         meant = (typed, typed)
         with suppress(Mistake):
-            id_, caption = submission_offer(pick_one(visit, typed).submission)
-            meant = f"{id_} · {caption}", str(id_)
-        return [meant, *(each for each in self._submissions(visit, typed) if each[1] != meant[1])]
+            meant = submission_offer(pick_one(visit, typed).submission, visit.snapshot).suggestion
+        others = [(label, value) for label, value in _submissions(visit, typed) if value != meant[1]]
+        return [meant, *others]
 
-    def _submissions(self, visit: DiscordVisit, typed: str) -> Iterator[Suggestion]:
-        first = _first_submission(visit, typed)
-        seen = {first.id} if first else set()
-        for id_, caption in self._offers(visit, typed, first):
-            if id_ not in seen:
-                seen.add(id_)
-                yield f"{id_} · {caption}", str(id_)
 
-    def _offers(self, visit: DiscordVisit, typed: str, first: Submission | None) -> Iterator[Offer]:
-        snapshot, number = visit.snapshot, typed.removeprefix("#")
-        is_number = number.isascii() and number.isdecimal()
-        if is_number and (found := snapshot.submission(int(number))):
-            yield submission_offer(found)
-        name, named = _name_and_problem(visit, typed)
-        if is_number and named is None and not names_person(visit, typed):
-            yield from (offer for offer in self._offers(visit, "", first) if str(offer[0]).startswith(number))
-            return
+def _submissions(visit: DiscordVisit, typed: str) -> Iterator[Suggestion]:
+    """Each offer once, and never the submission that it is to be compared with."""
+    first = _first_submission(visit, typed)
+    seen = {first.id} if first else set()
+    for offer in _offers(visit, typed, first):
+        if offer.submission_id not in seen:
+            seen.add(offer.submission_id)
+            yield offer.suggestion
 
-        people = suggested_people(visit, name)[:5] if name else [visit.me] if visit.me else []
-        boards = named.boards[:1] if named else ()
-        if first and named is None:
-            gpus = {attempt.gpu for attempt in first.attempts}
-            boards = tuple(board for board in snapshot.results[first.problem.id].boards if board.gpu in gpus)[:1]
-            for board in boards:
-                yield from on_board(board, people if name else [first.person, *people])
-                yield from () if name else leaders(board)
-        problems = [named] if named else [snapshot.results[problem.id] for problem in listed(snapshot.problems)]
-        yield from offers(snapshot, people, problems)
-        if not name:
-            busiest = sorted((b for each in problems for b in each.boards), key=lambda board: -len(board.ranking()))
-            yield from (offer for board in boards or busiest[:1] for offer in leaders(board))
+
+def _offers(visit: DiscordVisit, typed: str, first: Submission | None) -> Iterator[Offer]:
+    """For text that may be an id, the start of one, or a name and a problem."""
+    number = typed.removeprefix("#")
+    is_number = number.isascii() and number.isdecimal()
+    found = visit.snapshot.submission(int(number)) if is_number else None
+    if found:
+        yield submission_offer(found, visit.snapshot)
+
+    name, problem = _name_and_problem(visit, typed)
+    if is_number and problem is None and not names_person(visit, typed):
+        usual = _offers_by_name(visit, "", None, first)
+        yield from (offer for offer in usual if str(offer.submission_id).startswith(number))
+    else:
+        yield from _offers_by_name(visit, name, problem, first)
+
+
+def _offers_by_name(
+    visit: DiscordVisit, name: str, problem: Results | None, first: Submission | None
+) -> Iterator[Offer]:
+    """The submissions of those with this name. Without one, the caller's own and a board's leaders."""
+    snapshot = visit.snapshot
+    caller = [visit.me] if visit.me else []
+    people = suggested_people(visit, name)[:_MOST_PEOPLE] if name else caller
+
+    board = None
+    if problem:
+        board = next(iter(problem.boards), None)
+    elif first:
+        # What it is compared with is most likely on the same board.
+        board = _board_of(first, snapshot.results[first.problem.id])
+        if board and name:
+            yield from on_board(board, people)
+        elif board:
+            yield from on_board(board, [first.person, *people])
+            yield from leaders(board)
+
+    problems = [problem] if problem else [snapshot.results[each.id] for each in listed(snapshot.problems)]
+    yield from offers(snapshot, people, problems)
+    if not name:
+        board = board or _busiest_board(problems)
+        if board:
+            yield from leaders(board)
+
+
+def _board_of(submission: Submission, results: Results) -> Board | None:
+    gpus = {attempt.gpu for attempt in submission.attempts}
+    return next((board for board in results.boards if board.gpu in gpus), None)
+
+
+def _busiest_board(problems: Iterable[Results]) -> Board | None:
+    boards = (board for results in problems for board in results.boards)
+    return max(boards, key=lambda board: len(board.ranking()), default=None)
 
 
 def _starts_a_name(visit: DiscordVisit, typed: str) -> bool:
@@ -83,17 +118,21 @@ def _starts_a_name(visit: DiscordVisit, typed: str) -> bool:
 def _first_submission(visit: DiscordVisit, typed: str) -> Submission | None:
     """/compare's first, while its second is being typed."""
     first = str(visit.interaction.namespace.first or "")[:LONGEST_INPUT].strip()
-    with suppress(Mistake):
-        return pick_one(visit, first).submission if first and first != typed else None
+    if first and first != typed:
+        with suppress(Mistake):
+            return pick_one(visit, first).submission
     return None
 
 
 def _name_and_problem(visit: DiscordVisit, typed: str) -> tuple[str, Results | None]:
-    """A problem may stand alone, before a name or after it."""
-    words, snapshot = typed.split(), visit.snapshot
-    for problem, name in ((words[:1], words[1:]), (words[-1:], words[:-1])) if words else ():
-        if len(found := problems_called(problem[0], snapshot.problems)) == 1 and not names_person(visit, typed):
-            return " ".join(name), snapshot.results[found[0].id]
+    """Splits text into a name and a problem, which may stand alone, before the name or after it."""
+    words = typed.split()
+    if not words:
+        return typed, None
+    for problem, name in ((words[0], words[1:]), (words[-1], words[:-1])):
+        found = problems_called(problem, visit.snapshot.problems)
+        if len(found) == 1 and not names_person(visit, typed):
+            return " ".join(name), visit.snapshot.results[found[0].id]
     return typed, None
 
 

@@ -20,6 +20,7 @@ SENT = {
     "About:595": r.About(595),
     "ProblemFile:595:reference": r.ProblemFile(595, r.REFERENCE),
     "ShowCode:79741": r.ShowCode(79741),
+    "FindCode:79741": r.FindCode(79741),
     "ShowSubmission:7:": r.ShowSubmission(7),
     "Compare:1:2:g:1": r.Compare(1, 2, "g", climb=True),
     "ShowCodeOf:80563": r.ShowCodeOf(80563),

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from bot.features.compare import drawing as speed_ups
+from bot.features.compare.chart import Bar, SpeedUps
 from bot.render.charts import style, timeline
 from bot.render.charts.scales import DAY, ScoreScale, time_window, without_stragglers
-from bot.render.charts.specs import Bar, Series, SpeedUps, Timeline
+from bot.render.charts.specs import Series, Timeline
 from tests.strategies import pieces, scores
 
 moments = st.floats(0, 4e9) | st.floats(1.76e9, 1.76e9 + 100)

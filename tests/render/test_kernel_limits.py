@@ -1,20 +1,25 @@
 """No name or line of anyone's code can push a reply past Discord's limits, or cost it a part."""
 
 import re
+from dataclasses import replace
 
 from hypothesis import Phase, given, settings
 
 from bot.core.diff import unified_diff
 from bot.core.model import LARGEST_ID, Code, Origin, Person, Problem
 from bot.core.request_ids import LONGEST_REQUEST, decode
-from bot.core.requests import Compare, Explain, Search
+from bot.core.requests import Explain, Search
 from bot.core.shapes import Timing, parse_spec
 from bot.core.text import length, one_line
-from bot.features.code import code_reply as code
-from bot.features.code import explain_reply as explain
-from bot.features.code import submission_reply as submission
-from bot.features.compare import reply as compare
-from bot.features.compare import story_reply as story
+from bot.features.code.code_reply import code_reply
+from bot.features.code.describe import contrast, describe_file, describe_submission
+from bot.features.code.explain_reply import explain_reply
+from bot.features.code.submission_reply import submission_reply
+from bot.features.code.value import Explanation, Namesake
+from bot.features.compare.describe import describe_climb
+from bot.features.compare.reply import compare_reply
+from bot.features.compare.story_reply import story_reply
+from bot.features.compare.value import CodeChange
 from bot.features.search import reply as search
 from bot.features.search.answers import matching_entry
 from bot.features.search.value import SearchPage
@@ -26,6 +31,7 @@ from bot.render.phrases import origin_labels, stale_label
 from bot.render.reply import MOST_OPTIONS, Menu
 from bot.services.findings import HITS_PER_PAGE, TAGS, CodeQuery, Completeness, Entrant, Hit, TagTally
 from tests.builders import Sent, snapshot_of
+from tests.sample_comparison import comparison_of
 from tests.strategies import texts
 from tests.world import PAST, day
 
@@ -55,15 +61,19 @@ def every_reply(name, identifier, line, typed):
     source = f"{line[:300]}\n".encode() * 40
 
     file = Code(LARGEST_ID, source, False, True, None, name, (first.id, second.id, first.id + 2))
+    shown = replace(describe_file(file, source, snapshot, now), analysis=analysis)
     for at in (0, 20):
-        yield code.code_file(file, source, snapshot, now, analysis, line=at)
-    yield submission.submission_reply(first, results, first.attempts[0], shapes, analysis, now)
-    sides = [compare.Compared(each, each.attempts[0], shapes) for each in (first, second)]
-    change = compare.CodeChange(unified_diff(b"", source, "a", "b"), changes)
-    yield compare.compare_reply(Compare(first.id, second.id, climb=True), *sides, change, board)
-    yield story.story(board, board.bests_of(people[0]), [changes] * story.MOST_GAINS, "")
-    apart = explain.set_apart(analysis, first, census)
-    yield explain.explanation(Explain(first.id), first, first.attempts[0], results, analysis, apart, now)
+        yield code_reply(replace(shown, line=at))
+    yield code_reply(replace(shown, namesake=Namesake(LARGEST_ID, LARGEST_ID - 1), upload_limit=1))
+    attempt = first.attempts[0]
+    details = describe_submission(first, results, attempt, now, shapes=shapes, code_id=LARGEST_ID, analysis=analysis)
+    yield submission_reply(details)
+    change = CodeChange(unified_diff(b"", source, "a", "b"), changes)
+    yield compare_reply(comparison_of(first, second, results, shapes, change, now))
+    climb = describe_climb(board, board.bests_of(people[0]))
+    yield story_reply(replace(climb, gains=tuple(replace(gain, changes=changes) for gain in climb.gains)))
+    apart = contrast(analysis, first, census)
+    yield explain_reply(Explanation(Explain(first.id), details.submission, name, True, LARGEST_ID, analysis, apart))
     yield techniques.techniques_reply(board_techniques(board, results.boards, census))
     for query in (CodeQuery(text=typed), CodeQuery(tag="tma")):
         hits = [Hit(board, place.attempt, n, analysis, n, line) for n, place in enumerate(places[:HITS_PER_PAGE])]

@@ -15,9 +15,11 @@ from bot.core.following import BoardNews
 from bot.core.model import LARGEST_ID, Code, Origin, Person, Problem, to_micros
 from bot.core.shapes import Timing, parse_spec
 from bot.core.text import ZERO_WIDTH_SPACE, length, one_line, plain
-from bot.features.code import code_reply as code
-from bot.features.code import submission_reply as submission
-from bot.features.compare import reply as compare
+from bot.features.code.code_reply import code_reply
+from bot.features.code.describe import describe_file, describe_submission
+from bot.features.code.submission_reply import submission_reply
+from bot.features.compare.reply import compare_reply
+from bot.features.compare.value import CodeChange
 from bot.features.problems import answers as problems
 from bot.features.problems.about_reply import about_reply, document_reply
 from bot.features.problems.list_reply import list_reply
@@ -31,9 +33,11 @@ from bot.features.records.reply import records_reply
 from bot.features.top.page import top_page
 from bot.features.top.reply import top_reply
 from bot.features.watch import announcements
+from bot.render.missing import ShapeTimes
 from bot.render.phrases import origin_labels, stale_label
 from bot.render.reply import Menu, label
 from tests.builders import Sent, snapshot_of
+from tests.sample_comparison import comparison_of
 from tests.strategies import pieces, scores, texts
 from tests.world import PAST, day
 
@@ -52,7 +56,7 @@ def every_reply(names, words, times):
     board = results.board_on(gpu)
     first, second = (snapshot.submission(LARGEST_ID - 100 + n) for n in (0, 31))
     timings = [Timing(parse_spec(f"{spec}: {n}; k: {spec}"), 1e-9 * 9**n % 1e8, 1e-9) for n in range(25)]
-    sides = [compare.Side(each, each.attempts[0], timings) for each in (first, second)]
+    shapes = ShapeTimes(timings)
     diff = unified_diff(b"", source.encode(), "a", "b")
     file = Code(LARGEST_ID, b"", False, True, None, file_name, (first.id, second.id, first.id + 1))
     news = BoardNews(board, changes(Standings(), Standings.of(board.ranking(), board.records()), 20))
@@ -76,9 +80,10 @@ def every_reply(names, words, times):
     yield 0, about_reply(problems.overview_of(results, now))
     yield 2, stats_reply(problems.stats_of(results))
     yield 0, document_reply(problems.starter_of(problem, name, source))
-    yield 0, code.code_file(file, source.encode(), snapshot, now)
-    yield 1, submission.submission_details(first, results, first.attempts[0], timings, now)
-    yield 1, compare.comparison(requests.Compare(first.id, second.id), *sides, diff, board, now)
+    yield 0, code_reply(describe_file(file, source.encode(), snapshot, now))
+    details = describe_submission(first, results, first.attempts[0], now, shapes=shapes, code_id=1, analysis=None)
+    yield 1, submission_reply(details)
+    yield 1, compare_reply(comparison_of(first, second, results, shapes, CodeChange(diff), now))
     yield 1, announcements.board_news(news, results, 20)
     yield 0, announcements.last_day(results, now)
     yield from ((1, reply) for reply in announcements.final_standings(results, 20))

@@ -1,105 +1,109 @@
-"""/explain"""
+"""The reply to /explain."""
 
-from collections import Counter
 from dataclasses import replace
-from datetime import datetime
 
-from bot.core.model import Attempt, Submission
-from bot.core.requests import Explain, ShowCode, ShowLine, ShowSubmission, Techniques
-from bot.core.results import Results
+from bot.core.model import short_key
+from bot.core.requests import ShowCode, ShowLine, ShowSubmission, Techniques
 from bot.core.text import counted
-from bot.features.code.submission_reply import byline, outcome
+from bot.features.code.outline import by_weight, line_range, role, without_kernel
+from bot.features.code.value import Contrast, Explanation
 from bot.kernels import TECHNIQUES, Analysis, Evidence, Reading
 from bot.render.reply import Button, Menu, Option, Page, Reply
-from bot.render.tags import DETECTED, code_span, line_range, listed, role, tag_line, without_kernel
-from bot.services.findings import TOP, TagTally
+from bot.render.submission_info import byline, result_line
+from bot.render.tags import DETECTED, as_many_as_fit, code_span, tag_line
 
-_TECHNIQUES_PER_PAGE, _MOST_KERNELS = 8, 6
+_TECHNIQUES_PER_PAGE = 8
+_MOST_KERNELS = 6
+_TAGS_ROOM = 200
 
 
-def explanation(
-    request: Explain,
-    submission: Submission,
-    attempt: Attempt | None,
-    results: Results,
-    analysis: Analysis,
-    apart: str,
-    now: datetime,
-) -> Reply:
-    """`apart` is what sets it apart from its board, or why that cannot be said."""
-    page = Page.of(request.page, len(analysis.evidence), _TECHNIQUES_PER_PAGE)
-    shown = analysis.evidence[page.start : page.stop]
+def explain_reply(explanation: Explanation) -> Reply:
+    """An outline of its kernels, what sets it apart, and a page of its techniques."""
+    submission = explanation.submission
+    analysis = explanation.analysis
+    result = submission.result_on(explanation.gpu)
+    page = Page.of(explanation.request.page, len(analysis.evidence), _TECHNIQUES_PER_PAGE)
+    apart = _set_apart(explanation.contrast) if explanation.contrast else explanation.why_no_contrast
     blocks = [
         f"### Inside submission {submission.id}",
         byline(submission),
-        outcome(attempt, results, now) if attempt else "",
+        result_line(result) if result else "",
         tag_line(analysis),
         _outline(analysis),
-        apart and f"### What sets it apart\n{apart}",
-        "### Techniques" if analysis.reading is Reading.READ or shown else "",
-        *map(_technique, shown),
-        "None was detected." if analysis.reading is Reading.READ and not shown else "",
+        f"### What sets it apart\n{apart}" if apart else "",
+        *_techniques(analysis, page),
     ]
-    buttons = [
-        Button("Code", ShowCode(submission.code_id), opens=True),
-        Button("Submission", ShowSubmission(submission.id, request.gpu), opens=True),
-    ]
-    if attempt and (board := results.board_on(attempt.gpu)):
-        buttons.append(Button("Techniques of the board", Techniques(board.problem.id, board.key), opens=True))
-    # Techniques that one line shows would have the same request.
-    lines = {each.line: each for each in reversed(analysis.evidence) if each.line}
-    options = [
-        Option(f"Line {line}: {each.technique}", ShowLine(submission.code_id, line), each.text or None)
-        for line, each in sorted(lines.items())
-    ]
-    controls = [page.buttons(lambda number: replace(request, page=number)), buttons]
-    return Reply(
-        blocks, [Menu("Open the code at…", options, opens=True), *controls], boxed=True, labels=[f"{DETECTED}."]
-    )
-
-
-def set_apart(analysis: Analysis, submission: Submission, census: TagTally) -> str:
-    """Against the other people's final bests."""
-    others = [
-        (position, entrant.tags)
-        for position, entrant in enumerate(census.entrants)
-        if entrant.tags is not None and entrant.place.attempt.person.id != submission.person.id
-    ]
-    incomplete = [census.completeness.remark] if census.completeness.missing_finals else []
-    if not others:
-        return "".join(incomplete) or "No other entry on this board has open code that could be read."
-    top = [tags for position, tags in others if position < TOP]
-    uses, top_uses = Counter(t for _, tags in others for t in tags), Counter(t for tags in top for t in tags)
-    own = (*analysis.toolchains, *analysis.techniques)
-    rare = sorted((tag for tag in own if uses[tag] * 3 <= len(others)), key=uses.__getitem__)
-    lacked = sorted((t for t in TECHNIQUES if t not in own and top_uses[t] * 2 > len(top)), key=lambda t: -top_uses[t])
-    lines = []
-    if rare:
-        found = listed([f"`{tag}` ({uses[tag]:,} of {len(others):,})" for tag in rare], 200)
-        lines.append(f"- It uses what few others do: {found}")
-    if lacked:
-        found = listed([f"`{tag}` ({top_uses[tag]} of {len(top)})" for tag in lacked], 200)
-        lines.append(f"- It does without what most others in the top {min(TOP, len(census.entrants))} use: {found}")
-    usual = (
-        f"Nothing in its tags: they are the usual ones among {counted(len(others), 'other entry', 'other entries')}."
-    )
-    return "\n".join((*(lines or [usual]), *incomplete))
+    pages = page.buttons(lambda number: replace(explanation.request, page=number))
+    return Reply(blocks, [_line_menu(explanation), pages, _buttons(explanation)], boxed=True, labels=[f"{DETECTED}."])
 
 
 def _outline(analysis: Analysis) -> str:
-    by_weight = sorted(analysis.kernels, key=lambda k: (k != analysis.main_kernel, not k.is_reached, -k.line_count))
+    kernels = by_weight(analysis)
+    shown, rest = kernels[:_MOST_KERNELS], kernels[_MOST_KERNELS:]
     lines = [
         f"- {code_span(kernel.name, 40)} · {role(kernel, analysis)} · {kernel.language} · {line_range(kernel)}"
-        for kernel in sorted(by_weight[:_MOST_KERNELS], key=lambda kernel: kernel.first_line)
+        for kernel in sorted(shown, key=lambda kernel: kernel.first_line)
     ]
-    if rest := by_weight[_MOST_KERNELS:]:
+    if rest:
+        more = f"{len(rest):,} more"
         unreached = sum(not kernel.is_reached for kernel in rest)
-        lines.append(f"- and {len(rest):,} more{f', {unreached:,} unreached' * bool(unreached)}: see the menu of Code")
+        if unreached:
+            more += f", {unreached:,} unreached"
+        lines.append(f"- and {more}: see the menu of Code")
     remark = analysis.remark if analysis.main_kernel else without_kernel(analysis)
     return "\n".join(filter(None, ("### Outline", remark, *lines)))
 
 
+def _set_apart(contrast: Contrast) -> str:
+    if not contrast.others:
+        return contrast.why_incomplete or "No other entry on this board has open code that could be read."
+    lines = []
+    if contrast.rare:
+        tags = [f"`{each.tag}` ({each.users:,} of {contrast.others:,})" for each in contrast.rare]
+        lines.append(f"- It uses what few others do: {as_many_as_fit(tags, _TAGS_ROOM)}")
+    if contrast.lacked:
+        tags = [f"`{each.tag}` ({each.users} of {contrast.others_in_top})" for each in contrast.lacked]
+        whose = f"most others in the top {contrast.top_size}"
+        lines.append(f"- It does without what {whose} use: {as_many_as_fit(tags, _TAGS_ROOM)}")
+    if not lines:
+        others = counted(contrast.others, "other entry", "other entries")
+        lines.append(f"Nothing in its tags: they are the usual ones among {others}.")
+    if contrast.why_incomplete:
+        lines.append(contrast.why_incomplete)
+    return "\n".join(lines)
+
+
+def _techniques(analysis: Analysis, page: Page) -> list[str]:
+    shown = analysis.evidence[page.start : page.stop]
+    if shown:
+        return ["### Techniques", *map(_technique, shown)]
+    # Of a file that could not be read, it is unknown whether it has any.
+    return ["### Techniques", "None was detected."] if analysis.reading is Reading.READ else []
+
+
 def _technique(evidence: Evidence) -> str:
     technique = TECHNIQUES[evidence.technique]
-    shown = f"\n↳ {evidence.line}: {code_span(evidence.text, 70)}" if evidence.line else ""
-    return f"**{technique.title}** `{technique.name}`\n{technique.meaning}{shown}\n"
+    quote = f"\n↳ {evidence.line}: {code_span(evidence.text, 70)}" if evidence.line else ""
+    return f"**{technique.title}** `{technique.name}`\n{technique.meaning}{quote}\n"
+
+
+def _line_menu(explanation: Explanation) -> Menu:
+    # Techniques that one line shows would have the same request.
+    by_line = {each.line: each for each in reversed(explanation.analysis.evidence) if each.line}
+    options = [
+        Option(f"Line {line}: {evidence.technique}", ShowLine(explanation.code_id, line), evidence.text or None)
+        for line, evidence in sorted(by_line.items())
+    ]
+    return Menu("Open the code at…", options, opens=True)
+
+
+def _buttons(explanation: Explanation) -> list[Button]:
+    submission = explanation.submission
+    buttons = [
+        Button("Code", ShowCode(explanation.code_id), opens=True),
+        Button("Submission", ShowSubmission(submission.id, explanation.request.gpu), opens=True),
+    ]
+    if explanation.gpu is not None and explanation.has_board:
+        request = Techniques(submission.problem.id, short_key(explanation.gpu))
+        buttons.append(Button("Techniques of the board", request, opens=True))
+    return buttons

@@ -1,64 +1,52 @@
 """A climb as a story: its few biggest gains, and what changed at each."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-
-from bot.core.board import Board
-from bot.core.model import Attempt
 from bot.core.requests import Compare
 from bot.core.text import bold_name, counted
-from bot.kernels import Changes
+from bot.features.compare.changes import change_lines, names_techniques
+from bot.features.compare.value import ClimbStory, Gain
 from bot.render.numbers import stamp, time_text, times
 from bot.render.phrases import board_name
 from bot.render.reply import Menu, Option, Reply, room_after, small
-from bot.render.tags import DETECTED, change_lines, has_tags
-
-MOST_GAINS = 4
+from bot.render.tags import DETECTED
 
 
-@dataclass(frozen=True)
-class Gain:
-    step: int
-    before: Attempt
-    after: Attempt
-
-    @property
-    def speed_up(self) -> float:
-        return self.before.score / self.after.score
-
-
-def biggest_gains(bests: Sequence[Attempt]) -> list[Gain]:
-    """In the order they were made."""
-    gains = [Gain(step, *pair) for step, pair in enumerate(pairwise(bests), 1)]
-    return sorted(sorted(gains, key=lambda gain: -gain.speed_up)[:MOST_GAINS], key=lambda gain: gain.step)
-
-
-def story(board: Board, bests: Sequence[Attempt], changes: Sequence[Changes | None], why_missing: str) -> Reply:
-    """`changes` has an item for each of the biggest gains."""
-    gains, first, last = biggest_gains(bests), bests[0], bests[-1]
-    steps = counted(len(bests) - 1, "step")
-    blocks = [
-        f"### The climb of {bold_name(first.person)} · {board_name(board)}",
-        f"{time_text(first.score)} → **{time_text(last.score)}**: {times(first.score / last.score)} faster in {steps}."
-        + (f" The {len(gains)} biggest:" if len(gains) < len(bests) - 1 else ""),
-    ]
-    headings = [f"**{_title(gain)}** · {_times(gain)} · {stamp(gain.after.time, 'd')}" for gain in gains]
-    remarks = small(
-        "What changed at a step need not be why it was faster" if any(changes) else "",
-        DETECTED if any(each and has_tags(each) for each in changes) else "",
-        why_missing and f"What changed is missing{' for some steps' * any(changes)}. {why_missing}",
-    )
-    for number, (heading, changed) in enumerate(zip(headings, changes, strict=True)):
-        room = room_after([*blocks, *headings[number:], remarks]) // (len(gains) - number)
-        blocks += [heading, *(change_lines(changed, room) if changed else ())]
-    options = [
-        Option(
-            _title(gain), Compare(gain.before.submission_id, gain.after.submission_id, board.key, True), _times(gain)
-        )
-        for gain in gains
-    ]
+def story_reply(story: ClimbStory) -> Reply:
+    """The whole climb in a line, then its biggest gains, which share the room that is left."""
+    blocks = [f"### The climb of {bold_name(story.first.person)} · {board_name(story.board)}", _summary(story)]
+    headings = [f"**{_title(gain)}** · {_times(gain)} · {stamp(gain.after.sent_at, 'd')}" for gain in story.gains]
+    remarks = _remarks(story)
+    for position, gain in enumerate(story.gains):
+        to_come = headings[position:]
+        room = room_after([*blocks, *to_come, remarks]) // len(to_come)
+        blocks.append(headings[position])
+        if gain.changes:
+            blocks += change_lines(gain.changes, room)
+    options = [_option(gain, story.board.key) for gain in story.gains]
     return Reply([*blocks, remarks], [Menu("Open a step", options, opens=True)])
+
+
+def _summary(story: ClimbStory) -> str:
+    first, best = story.first.seconds, story.best.seconds
+    steps = counted(story.steps, "step")
+    summary = f"{time_text(first)} → **{time_text(best)}**: {times(first / best)} faster in {steps}."
+    if len(story.gains) < story.steps:
+        summary += f" The {len(story.gains)} biggest:"
+    return summary
+
+
+def _remarks(story: ClimbStory) -> str:
+    has_changes = any(gain.changes for gain in story.gains)
+    missing = "What changed is missing for some steps" if has_changes else "What changed is missing"
+    return small(
+        "What changed at a step need not be why it was faster" if has_changes else "",
+        DETECTED if any(names_techniques(gain.changes) for gain in story.gains) else "",
+        f"{missing}. {story.why_changes_missing}" if story.why_changes_missing else "",
+    )
+
+
+def _option(gain: Gain, gpu_key: str) -> Option:
+    request = Compare(gain.before.submission_id, gain.after.submission_id, gpu_key, climb=True)
+    return Option(_title(gain), request, _times(gain))
 
 
 def _title(gain: Gain) -> str:
@@ -66,4 +54,4 @@ def _title(gain: Gain) -> str:
 
 
 def _times(gain: Gain) -> str:
-    return f"{time_text(gain.before.score)} → {time_text(gain.after.score)}"
+    return f"{time_text(gain.before.seconds)} → {time_text(gain.after.seconds)}"

@@ -119,19 +119,3 @@ class Timeline(Chart):
     speed_of_light: float | None = None
 
     drawn_by: ClassVar[str] = "bot.render.charts.timeline:draw"
-
-
-@dataclass(frozen=True)
-class Bar:
-    name: str
-    ratio: float
-    text: str
-    is_noise: bool
-
-
-@dataclass(frozen=True)
-class SpeedUps(Chart):
-    heading: str
-    bars: tuple[Bar, ...]
-
-    drawn_by: ClassVar[str] = "bot.features.compare.drawing:draw"
