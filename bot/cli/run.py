@@ -22,6 +22,7 @@ from bot.runtime.memory import release_large_blocks, trim
 from bot.runtime.retry import retrying
 from bot.services.container import open_services
 from cogs.support.client import KernelRank
+from cogs.support.courier import DiscordCourier
 from cogs.support.removals import Removals
 
 log = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ async def serve(settings: Settings) -> None:
         await stack.enter_async_context(running(_keep_small()))
         await stack.enter_async_context(running(Removals(services, bot, bot.servers).run()))
         gateway = await stack.enter_async_context(running(_connect(bot)))
-        await stack.enter_async_context(running(Announcer(services, bot).run()))
+        await stack.enter_async_context(running(Announcer(services, DiscordCourier(bot)).run()))
         try:
             await asyncio.wait([gateway])
         finally:

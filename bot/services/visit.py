@@ -1,5 +1,6 @@
 """One person's request: who asks, who will see the answer, and what their words refer to."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -30,6 +31,7 @@ class Caller:
     guild_id: int | None  # None outside a server
     channel_id: int | None
     upload_limit: int  # bytes in one file
+    server_name: Callable[[int], str | None] = lambda _guild_id: None  # of any server that the bot is in
 
 
 class Visit:

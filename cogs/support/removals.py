@@ -6,8 +6,8 @@ from collections.abc import Iterable
 import discord
 
 from bot.core.errors import Unavailable
-from bot.db.groups import forget_servers, possible_servers
-from bot.db.state import State
+from bot.db.state import StateDatabase
+from bot.features.privacy.store import forget_servers, possible_servers
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
 from bot.services.container import Services
@@ -19,11 +19,16 @@ _UNKNOWN_USER = 10013  # Discord's code
 
 
 class Removals:
+    """Compares the stored owners with the gateway's list of servers, whenever that may have shrunk."""
+
     def __init__(self, services: Services, client: discord.Client, servers: ServerList) -> None:
-        self._services, self._client, self._servers = services, client, servers
+        self._services = services
+        self._client = client
+        self._servers = servers
         self._dm_owners: set[int] = set()  # the owners that Discord has said are people
 
     async def run(self) -> None:
+        """Ends only when it is cancelled."""
         outage = Outage(log, "Servers that removed the bot are not being forgotten. %s")
         pause = self._services.settings.poll_seconds
         await Loop(self._sweep, outage, pause=pause, trigger=self._servers.may_have_shrunk).run()
@@ -54,8 +59,9 @@ class Removals:
             return False
         return True
 
-    async def _forget(self, state: State, guild_ids: Iterable[int]) -> None:
+    async def _forget(self, state: StateDatabase, guild_ids: Iterable[int]) -> None:
         # Asked again, since the bot may have been added back during a wait.
-        if gone := list(filter(self._servers.lacks, guild_ids)):
+        gone = [guild_id for guild_id in guild_ids if self._servers.lacks(guild_id)]
+        if gone:
             await forget_servers(state, gone)
             log.info("Servers that removed the bot, and are now forgotten: %d.", len(gone))

@@ -9,7 +9,10 @@ _MAY_MATTER = re.compile(r'"(READY|GUILD_CREATE|GUILD_DELETE)"')
 
 
 class ServerList:
-    """discord.py's cache will not do: it keeps a server that a new session no longer lists, and reports nothing."""
+    """The ids of the bot's servers, for each shard.
+
+    discord.py's cache will not do: it keeps a server that a new session no longer lists, and reports nothing.
+    """
 
     def __init__(self) -> None:
         self._shard_count = 1

@@ -7,12 +7,16 @@ from cogs.support.visit import Interaction
 
 
 def check_manages(interaction: Interaction, otherwise: str) -> None:
+    """Refuses someone who may not manage the server, and says what they can do `otherwise`."""
     if not (interaction.permissions.manage_guild or interaction.permissions.administrator):
         raise Mistake(f"This needs the Manage Server permission. {otherwise}")
 
 
 def check_bot_is_member(interaction: Interaction) -> None:
-    """Its commands can also be there through someone's own install, or a server's install without the `bot` scope."""
+    """Refuses in a server that has only the bot's commands.
+
+    They can be there through someone's own install, or a server's install without the `bot` scope.
+    """
     if interaction.guild_id and not interaction.client.is_member_of(interaction.guild_id):
         raise Mistake(
             "This needs the bot to be a member of this server, and only its commands are here. "
@@ -21,12 +25,14 @@ def check_bot_is_member(interaction: Interaction) -> None:
 
 
 async def check_can_post(interaction: Interaction) -> None:
+    """Refuses where an announcement could not be sent, and says what would mend that."""
     if interaction.guild_id is None:
         if interaction.context.private_channel:
             raise Mistake("The bot cannot post in this conversation. Try in a server that has it, or in a DM with it.")
         return
     check_bot_is_member(interaction)
-    allowed, channel = interaction.app_permissions, interaction.channel
+    allowed = interaction.app_permissions
+    channel = interaction.channel
     if allowed.administrator:
         return
     needed = {"View Channel": allowed.view_channel}
@@ -34,7 +40,8 @@ async def check_can_post(interaction: Interaction) -> None:
         needed["Send Messages in Threads"] = allowed.send_messages_in_threads
     else:
         needed["Send Messages"] = allowed.send_messages
-    if missing := [name for name, granted in needed.items() if not granted]:
+    missing = [name for name, granted in needed.items() if not granted]
+    if missing:
         raise Mistake(f"The bot cannot post here. Give it {' and '.join(missing)} in this channel, then try again.")
     if isinstance(channel, discord.Thread) and not allowed.manage_threads:
         await _check_thread(channel, interaction.client.user or discord.Object(interaction.application_id))

@@ -1,5 +1,6 @@
 """A visit that came from Discord."""
 
+from functools import partial
 from typing import TypeAlias
 
 import discord
@@ -13,13 +14,24 @@ from cogs.support.client import KernelRank
 Interaction: TypeAlias = discord.Interaction[KernelRank]
 
 
+def _server_name(client: KernelRank, guild_id: int) -> str | None:
+    guild = client.get_guild(guild_id)
+    return guild.name if guild else None
+
+
 class DiscordVisit(Visit):
     """Cogs and suggestions may look at the interaction. Features get a plain `Visit`, and cannot."""
 
     def __init__(
         self, interaction: Interaction, snapshot: Snapshot, private: bool, asked: set[int] | None = None
     ) -> None:
-        caller = Caller(interaction.user.id, interaction.guild_id, interaction.channel_id, interaction.filesize_limit)
+        caller = Caller(
+            interaction.user.id,
+            interaction.guild_id,
+            interaction.channel_id,
+            interaction.filesize_limit,
+            partial(_server_name, interaction.client),
+        )
         super().__init__(interaction.client.services, caller, snapshot, private=private, asked=asked)
         self.interaction = interaction
 

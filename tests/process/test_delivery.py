@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from tests.features.watch.test_watch import MANAGER, manager_in, outbox_empties
 from tests.helpers import until
 from tests.loopback_discord import CHANNEL, MEMBER
+from tests.watching import MANAGER, manager_in, outbox_empties
 from tests.world import FUTURE
 
 POST = f"POST channels/{CHANNEL}/messages"

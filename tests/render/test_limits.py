@@ -9,9 +9,7 @@ from markdown_it import MarkdownIt
 from wcwidth import wcswidth
 
 from bot.core import requests
-from bot.core.changes import Standings, changes
 from bot.core.diff import unified_diff
-from bot.core.following import BoardNews
 from bot.core.model import LARGEST_ID, Code, Origin, Person, Problem, to_micros
 from bot.core.shapes import Timing, parse_spec
 from bot.core.text import ZERO_WIDTH_SPACE, length, one_line, plain
@@ -33,6 +31,8 @@ from bot.features.records.reply import records_reply
 from bot.features.top.page import top_page
 from bot.features.top.reply import top_reply
 from bot.features.watch import announcements
+from bot.features.watch.changes import TopPlaces, place_changes
+from bot.features.watch.news import BoardNews, ProblemAtMoment
 from bot.render.missing import ShapeTimes
 from bot.render.phrases import origin_labels, stale_label
 from bot.render.reply import Menu, label
@@ -59,7 +59,8 @@ def every_reply(names, words, times):
     shapes = ShapeTimes(timings)
     diff = unified_diff(b"", source.encode(), "a", "b")
     file = Code(LARGEST_ID, b"", False, True, None, file_name, (first.id, second.id, first.id + 1))
-    news = BoardNews(board, changes(Standings(), Standings.of(board.ranking(), board.records()), 20))
+    leading = TopPlaces.of(board.ranking(), board.records())
+    news = BoardNews(board, place_changes(TopPlaces(), leading, 20), TopPlaces(), leading)
 
     moment = requests.Top(problem.id, board.key, at=10**16, page=1)
     moved = replace(moment, at=0, since=to_micros(day(15)), group=True)
@@ -85,8 +86,8 @@ def every_reply(names, words, times):
     yield 1, submission_reply(details)
     yield 1, compare_reply(comparison_of(first, second, results, shapes, CodeChange(diff), now))
     yield 1, announcements.board_news(news, results, 20)
-    yield 0, announcements.last_day(results, now)
-    yield from ((1, reply) for reply in announcements.final_standings(results, 20))
+    yield 0, announcements.last_day(ProblemAtMoment(results, now))
+    yield from ((1, reply) for reply in announcements.final_standings(ProblemAtMoment(results, now), 20))
 
 
 @given(st.lists(texts, min_size=1, max_size=3), st.tuples(*[texts] * 6), st.lists(scores, min_size=2, max_size=3))

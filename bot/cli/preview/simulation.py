@@ -28,12 +28,14 @@ from bot.db.local import SETTING
 from bot.db.pool import connect
 from bot.features.help.examples import first_examples
 from bot.features.watch.announcer import Announcer
+from bot.features.watch.store import subscriptions
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop, running
 from bot.services.container import Services, open_services
 from bot.sources.demo.story import VIEWER_ID, VIEWER_NAME
 from bot.sources.demo.writer import add_submission
 from cogs.support.client import KernelRank
+from cogs.support.courier import DiscordCourier
 
 log = logging.getLogger(__name__)
 
@@ -125,7 +127,7 @@ async def showing(
     await bot.get_partial_messageable(channel.id).send(_welcome(services))
     async with (
         live_page(env, member, channel, port) as page,
-        running(Announcer(services, bot).run()),
+        running(Announcer(services, DiscordCourier(bot)).run()),
         running(_compete(services, member.guild.id, member.id)),
     ):
         yield page
@@ -166,7 +168,7 @@ async def _compete(services: Services, *owner_ids: int) -> None:
 
     async def submit() -> None:
         store = services.state.store
-        if not (store and _is_own_demo(services) and any([await store.subscriptions(id_) for id_ in owner_ids])):
+        if not (store and _is_own_demo(services) and any([await subscriptions(store, id_) for id_ in owner_ids])):
             return
         async with connect(services.feed.source.url, SETTING) as connection:
             has_submitted = all([await add_submission(connection) for _ in range(_SUBMISSIONS_AT_ONCE)])

@@ -1,68 +1,82 @@
 """Replies to /group."""
 
-from collections.abc import Sequence
-
-from bot.core.groups import MOST_MEMBERS, Member
-from bot.core.model import Person
-from bot.core.people import Directory, fold
 from bot.core.requests import GroupList
-from bot.core.text import bold_name, display_name
+from bot.core.text import bold_name
+from bot.features.groups.value import (
+    MOST_MEMBERS,
+    PAGE_SIZE,
+    GroupPage,
+    JoinedAs,
+    LeftGroup,
+    ListedMember,
+    MemberAdded,
+    MemberRemoved,
+)
 from bot.render.reply import Page, Reply, small
 
-_PAGE_SIZE = 15
 _USES = "`group:True` narrows `/top`, `/standings` and `/watch` to the group"
+_EMPTY = "Nobody yet. `/group join` puts you in it, and a manager can `/group add` anyone."
+_LINK_REMAINS = (
+    "Your Discord account is not in this server's group now, but the competitor you linked is: "
+    "someone else put them there. A link is not verified, so ask a manager to use `/group remove`."
+)
 
 
-def joined(member: Member, people: Directory, *, is_new: bool) -> Reply:
-    person, is_linked = people.by_id(member.competitor_id), member.competitor_id != str(member.discord_id)
-    standing = f"You are {'now' if is_new else 'already'} in this server's group"
-    if is_linked:
+def joined_reply(joined: JoinedAs) -> Reply:
+    """Says who the caller is in the group, and what the server can now see."""
+    when = "now" if joined.is_new else "already"
+    opening = f"You are {when} in this server's group"
+    if joined.is_through_link:
         blocks = [
-            f"{standing}, as {bold_name(member.person(people))}, from your `/link`.",
+            f"{opening}, as {bold_name(joined.person)}, from your `/link`.",
             "Everyone in this server can see that link in `/group list`.",
         ]
-    elif person:
-        blocks = [f"{standing}, as {bold_name(person)}.", "Everyone in this server can see that in `/group list`."]
+    elif joined.has_submitted:
+        blocks = [
+            f"{opening}, as {bold_name(joined.person)}.",
+            "Everyone in this server can see that in `/group list`.",
+        ]
     else:
         blocks = [
-            f"{standing}, and everyone here can see that in `/group list`.",
+            f"{opening}, and everyone here can see that in `/group list`.",
             "You will be on its boards once your Discord account has a result. "
             "If you use a GitHub or Google login, `/link` it and join again.",
         ]
-    return Reply([*blocks, small(_USES, "`/group leave` takes you out")])
+    return Reply([*blocks, small(_USES, "`/group leave` takes you out")], value=joined)
 
 
-def left(*, link_remains: bool) -> Reply:
-    if link_remains:
-        return Reply(
-            [
-                "Your Discord account is not in this server's group now, but the competitor you linked is: "
-                "someone else put them there. A link is not verified, so ask a manager to use `/group remove`."
-            ]
-        )
-    return Reply(["You have left this server's group."])
+def left_reply(left: LeftGroup) -> Reply:
+    """Says that the caller is out, or what is still in."""
+    text = _LINK_REMAINS if left.link_remains else "You have left this server's group."
+    return Reply([text], value=left)
 
 
-def added(person: Person) -> Reply:
-    return Reply([f"{bold_name(person)} is now in this server's group.", small(_USES)])
+def added_reply(added: MemberAdded) -> Reply:
+    """Says who is in."""
+    return Reply([f"{bold_name(added.person)} is now in this server's group.", small(_USES)], value=added)
 
 
-def removed(person: Person) -> Reply:
-    return Reply([f"{bold_name(person)} is no longer in this server's group."])
+def removed_reply(removed: MemberRemoved) -> Reply:
+    """Says who is out."""
+    return Reply([f"{bold_name(removed.person)} is no longer in this server's group."], value=removed)
 
 
-def listing(request: GroupList, members: Sequence[Member], people: Directory) -> Reply:
-    heading = f"### This server's group · {len(members)} of {MOST_MEMBERS}"
-    if not members:
-        return Reply([heading, "Nobody yet. `/group join` puts you in it, and a manager can `/group add` anyone."])
-    page = Page.of(request.page, len(members), _PAGE_SIZE)
-    ordered = sorted(members, key=lambda member: fold(display_name(member.person(people))))
-    lines = [_line(member, people) for member in ordered[page.start : page.stop]]
-    return Reply([heading, *lines, small(_USES)], [page.buttons(GroupList)])
+def list_reply(group: GroupPage) -> Reply:
+    """One line for each member, and buttons for the other pages."""
+    heading = f"### This server's group · {group.total} of {MOST_MEMBERS}"
+    if not group.members:
+        return Reply([heading, _EMPTY])
+    lines = [_line(member) for member in group.members]
+    buttons = Page.of(group.page, group.total, PAGE_SIZE).buttons(GroupList)
+    return Reply([heading, *lines, small(_USES)], [buttons])
 
 
-def _line(member: Member, people: Directory) -> str:
-    has_submitted = people.by_id(member.competitor_id) is not None
-    name = bold_name(member.person(people)) if has_submitted or member.discord_id is None else ""
-    parts = (name, f"<@{member.discord_id}>" if member.discord_id else "", "" if has_submitted else "no submissions")
-    return f"- {' · '.join(filter(None, parts))}"
+def _line(member: ListedMember) -> str:
+    parts = []
+    if member.person:
+        parts.append(bold_name(member.person))
+    if member.discord_id:
+        parts.append(f"<@{member.discord_id}>")
+    if not member.has_submitted:
+        parts.append("no submissions")
+    return f"- {' · '.join(parts)}"

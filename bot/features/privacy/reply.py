@@ -1,13 +1,19 @@
 """Replies to /privacy and its buttons."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from bot.core.following import Subscription
-from bot.core.people import Directory
 from bot.core.requests import AskToDeleteMyData, DeleteMyData, ShowMyData
-from bot.core.snapshot import Snapshot
-from bot.core.text import bold_name, counted, plain
-from bot.features.privacy.value import JoinedGroup, PersonalData
+from bot.core.text import bold_name, counted, plain, some_of
+from bot.features.privacy.value import (
+    DataDeleted,
+    DeletionQuestion,
+    FollowedInDm,
+    JoinedGroup,
+    LinkedCompetitor,
+    PersonalData,
+    PrivacyOverview,
+)
+from bot.render.contact import with_contact
 from bot.render.phrases import problem_name
 from bot.render.reply import Button, Reply, room_after
 
@@ -28,71 +34,81 @@ _LINK_STAYS = (
 )
 
 
-def overview(data: PersonalData | None, snapshot: Snapshot, server_name: Callable[[int], str | None]) -> Reply:
-    """`data` is None if it could not be read. The snapshot only supplies names, and may be empty."""
+def overview_reply(overview: PrivacyOverview) -> Reply:
+    """What the bot stores of anyone, what it has of the caller, and a button to delete that."""
     buttons = []
-    if data is None:
+    if overview.data is None:
         yours = [_UNREADABLE]
-    elif data.is_empty:
+    elif overview.data.is_empty:
         yours = ["No link, subscription or place in a group."]
     else:
-        yours = [f"- {line}" for line in _lines(data, snapshot, server_name)]
+        yours = [f"- {line}" for line in _lines(overview.data)]
         buttons = [Button("Delete my data…", AskToDeleteMyData())]
-    blocks = ["### Privacy", _WHAT_IS_STORED, "### Stored about you", *yours, "### Not deleted from here", _WHAT_STAYS]
-    return Reply(blocks, [buttons], boxed=room_after(blocks) < 0)
+    blocks = [
+        "### Privacy",
+        _WHAT_IS_STORED,
+        "### Stored about you",
+        *yours,
+        "### Not deleted from here",
+        _WHAT_STAYS,
+    ]
+    return with_contact(Reply(blocks, [buttons], boxed=room_after(blocks) < 0), overview.host)
 
 
-def question(data: PersonalData, discord_id: int) -> Reply:
+def question_reply(question: DeletionQuestion) -> Reply:
+    """Asks for confirmation, with a button that works only for the person who is asked."""
     blocks = [
         "### Delete your data?",
         "This deletes your link and your own subscriptions, stops the bot's DMs to you, and takes you out of "
         "the group of every server. It cannot be undone.",
     ]
-    if data.link:
+    if question.has_link:
         blocks.append(_LINK_STAYS)
-    return Reply(blocks, [[Button("Yes, delete it all", DeleteMyData(discord_id)), Button("Cancel", ShowMyData())]])
+    confirm = Button("Yes, delete it all", DeleteMyData(question.discord_id))
+    return Reply(blocks, [[confirm, Button("Cancel", ShowMyData())]])
 
 
-def deleted() -> Reply:
-    return Reply(["### Deleted", "You now have no link, subscription or place in a group, in any server.", _WHAT_STAYS])
+def deleted_reply(deleted: DataDeleted) -> Reply:
+    """Says what has gone, and what the bot cannot delete."""
+    gone = "You now have no link, subscription or place in a group, in any server."
+    return with_contact(Reply(["### Deleted", gone, _WHAT_STAYS]), deleted.host)
 
 
-def _lines(data: PersonalData, snapshot: Snapshot, server_name: Callable[[int], str | None]) -> Iterator[str]:
+def _lines(data: PersonalData) -> Iterator[str]:
     if data.link:
-        yield f"Your link to {_competitor(data.link, snapshot.people)}"
-    if any(each.channel_id is None for each in data.subscriptions):
+        yield f"Your link to {_competitor(data.link)}"
+    if data.has_overtake_dms:
         yield "That you asked for a DM when overtaken"
-    if followed := [_followed(each, snapshot) for each in data.subscriptions if each.channel_id]:
-        yield f"What you follow in DMs: {_some_of(followed)}"
-    if data.bookmarks:
-        yield f"The places that you were last told of, in {counted(data.bookmarks, 'problem')}"
+    if data.followed:
+        yield f"What you follow in DMs: {_listed([_followed(each) for each in data.followed])}"
+    if data.bookmarked_problems:
+        yield f"The places that you were last told of, in {counted(data.bookmarked_problems, 'problem')}"
     if data.unsent_messages:
         yield f"{counted(data.unsent_messages, 'message')} waiting to be sent to you"
-    if joined := [_joined(each, snapshot.people, server_name(each.guild_id)) for each in data.joined_groups]:
-        yield f"Groups that you joined: {_some_of(joined)}"
+    if data.joined_groups:
+        yield f"Groups that you joined: {_listed([_joined(each) for each in data.joined_groups])}"
     if data.other_groups:
         yield f"Your place in {counted(data.other_groups, 'group')}, where somebody else put you"
 
 
-def _competitor(competitor_id: str, people: Directory) -> str:
-    person = people.by_id(competitor_id)
-    return bold_name(person) if person else f"competitor {plain(competitor_id)}"
+def _competitor(competitor: LinkedCompetitor) -> str:
+    if competitor.person:
+        return bold_name(competitor.person)
+    return f"competitor {plain(competitor.id)}"
 
 
-def _followed(subscription: Subscription, snapshot: Snapshot) -> str:
-    if subscription.problem_id is None:
+def _followed(followed: FollowedInDm) -> str:
+    if followed.problem_id is None:
         return "every running problem"
-    results = snapshot.results.get(subscription.problem_id)
-    return problem_name(results.problem) if results else f"problem {subscription.problem_id}"
+    return problem_name(followed.problem) if followed.problem else f"problem {followed.problem_id}"
 
 
-def _joined(group: JoinedGroup, people: Directory, server_name: str | None) -> str:
-    server = plain(server_name) if server_name else f"server {group.guild_id}"
-    if group.member.competitor_id == str(group.member.discord_id):
+def _joined(group: JoinedGroup) -> str:
+    server = plain(group.server_name) if group.server_name else f"server {group.guild_id}"
+    if group.joined_as is None:
         return server
-    return f"{server} (as {_competitor(group.member.competitor_id, people)})"
+    return f"{server} (as {_competitor(group.joined_as)})"
 
 
-def _some_of(names: Sequence[str]) -> str:
-    shown = ", ".join(names[:_MOST_NAMED])
-    return f"{shown} and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else shown
+def _listed(names: Sequence[str]) -> str:
+    return some_of(names, _MOST_NAMED, before_last=", ")

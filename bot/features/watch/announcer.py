@@ -1,157 +1,170 @@
-"""Looks at the mirror, and records what each subscription should be told. It asks KernelBot's database nothing."""
+"""Looks at the mirror, and stores what each subscription should be told. It asks KernelBot's database nothing."""
 
 import logging
 from collections.abc import Sequence
 from contextlib import aclosing
-from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
-from time import monotonic
 
-import discord
-
-from bot.core.following import Bookmark, Phase, Situation, digest_began, phase_of
-from bot.core.results import Results
 from bot.core.snapshot import Snapshot
-from bot.features.watch import announcements, digests
-from bot.features.watch.outbox import Follower, Update, take_desk
+from bot.features.watch import announcements
+from bot.features.watch.delivery import Courier, Dispatcher
+from bot.features.watch.digests import digest
+from bot.features.watch.news import Bookmark, Phase, ProblemAtMoment, digest_began
+from bot.features.watch.outbox import BookmarkMove, Follower, LockedOutbox, lock_outbox
+from bot.features.watch.overtakes import find_overtakes
+from bot.features.watch.schedule import Schedule
 from bot.render.phrases import origin_labels
 from bot.render.reply import Reply
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
 from bot.services.container import Services
-from cogs.support.courier import Courier
 
 log = logging.getLogger(__name__)
 
 # In polls of the mirror, which are 3 s apart by default.
-_TICK = 0.25
-_GATHER = 2.25  # how long changes are collected, so that a burst becomes one message
-_SWEEP = 10  # how often a problem is looked at regardless, for digests and DMs that were held back
-_LONGEST_BACK_OFF = 4
-
-
-@dataclass
-class _Watched:
-    results: Results
-    phase: Phase
-    due: float
-    is_gathering: bool = False
+_REST_POLLS = 0.25
+_LONGEST_BACK_OFF_POLLS = 4
 
 
 class Announcer:
-    def __init__(self, services: Services, client: discord.Client) -> None:
-        self._services, self._poll = services, services.settings.poll_seconds
-        self._courier = Courier(client, self._poll)
+    """The background work of /watch. Of all the processes that share a database, one at a time does it."""
+
+    def __init__(self, services: Services, courier: Courier) -> None:
+        self._services = services
+        self._poll = services.settings.poll_seconds
+        self._dispatcher = Dispatcher(courier, self._poll)
         self._outage = Outage(log, "Announcements are paused. %s")
 
     async def run(self) -> None:
-        loop = Loop(self._lead, self._outage, pause=self._poll, longest_back_off=self._poll * _LONGEST_BACK_OFF)
-        async with aclosing(self._courier):
-            await loop.run()
+        """Ends only when it is cancelled."""
+        back_off = self._poll * _LONGEST_BACK_OFF_POLLS
+        async with aclosing(self._dispatcher):
+            await Loop(self._lead, self._outage, pause=self._poll, longest_back_off=back_off).run()
 
-    def _fresh(self) -> Snapshot | None:
-        """Old data cannot say whether a problem has been closed, or a deadline moved."""
+    def _fresh_snapshot(self) -> Snapshot | None:
+        """The results, unless they are too old to say whether a problem was closed or a deadline moved."""
         feed = self._services.feed
         return None if feed.is_stale else feed.current
 
     async def _lead(self) -> None:
-        """Holds the lock only while the data is fresh, so that a process with better luck can take over."""
-        feed, state = self._services.feed, self._services.state.store
-        if state is None or self._fresh() is None:
+        """Announces for as long as the data is fresh, and then lets a process with better luck take over."""
+        state = self._services.state.store
+        if state is None or self._fresh_snapshot() is None:
             return
-        watched: dict[int, _Watched] = {}
-        async with take_desk(state, self._poll) as desk:
+        schedule = Schedule(self._poll)
+        async with lock_outbox(state, self._poll) as outbox:
             self._outage.end()
             log.info("This process sends the announcements.")
             try:
-                while (snapshot := self._fresh()) is not None:
-                    complete_to, now = feed.complete_to, feed.now()
-                    for results in self._due(watched, snapshot, complete_to):
-                        decide = partial(self._decide, Situation(results, complete_to), snapshot, watched)
-                        await desk.review(results.problem.id, now, decide)
-                    await self._courier.dispatch(desk, state, public=snapshot.results.keys())
-                    await self._courier.rest(self._poll * _TICK)
+                while (snapshot := self._fresh_snapshot()) is not None:
+                    await self._review_due(outbox, schedule, snapshot)
+                    await self._dispatcher.dispatch(outbox, state, public=snapshot.results.keys())
+                    await self._dispatcher.rest(self._poll * _REST_POLLS)
             finally:
-                self._courier.stand_down()
+                self._dispatcher.stand_down()
         log.warning("The results are out of date here, so announcements are left to any other process.")
 
-    def _due(self, watched: dict[int, _Watched], snapshot: Snapshot, complete_to: datetime) -> list[Results]:
-        now, due = monotonic(), []
-        for problem_id in watched.keys() - snapshot.results.keys():
-            del watched[problem_id]
-        for problem_id, results in snapshot.results.items():
-            if results.problem.is_loading or results.problem.coverage.is_frozen:
-                continue
-            phase = phase_of(results, complete_to)
-            last = watched.setdefault(problem_id, _Watched(results, phase, now))
-            if last.results is not results or last.phase is not phase:
-                if not last.is_gathering:
-                    last.due = now + self._poll * _GATHER
-                last.results, last.phase, last.is_gathering = results, phase, True
-            if last.due <= now:
-                last.due, last.is_gathering = now + self._poll * _SWEEP, False
-                due.append(results)
-        return due
+    async def _review_due(self, outbox: LockedOutbox, schedule: Schedule, snapshot: Snapshot) -> None:
+        # Both are read before any wait, so that they belong to this snapshot.
+        complete_to = self._services.feed.complete_to
+        now = self._services.feed.now()
+        for results in schedule.take_due(snapshot, complete_to):
+            if not await self._review(outbox, ProblemAtMoment(results, complete_to), snapshot, now):
+                schedule.look_again_soon(results.problem.id)
 
-    def _decide(
-        self, situation: Situation, snapshot: Snapshot, watched: dict[int, _Watched], followers: Sequence[Follower]
-    ) -> list[Update]:
-        problem = situation.problem
-        # A channel may follow this problem by name and among all. Of one kind, that with more places speaks.
-        channels = (each for each in followers if each.subscription.channel_id)
-        concerned = [each for each in channels if situation.concerns(each.subscription, each.seen)]
-        concerned.sort(key=lambda each: (each.subscription.top, -each.subscription.id))
-        speakers = {(each.subscription.channel_id, each.subscription.kind): each for each in concerned}
-        concerned_ids = {each.subscription.id for each in concerned}
-        updates = []
-        for follower in followers:
-            subscription = follower.subscription
-            # The silent one keeps the speaker's bookmark, so that it can take over with no gap and no repeat.
-            is_concerned = subscription.id in concerned_ids
-            speaker = speakers[subscription.channel_id, subscription.kind] if is_concerned else follower
-            if any(each.as_of and each.as_of > situation.now for each in (follower, speaker)):
-                # Its bookmark may come from a process that has seen more. Look again once this one has too.
-                watched[problem.id].due = monotonic() + self._poll
-                continue
-            try:
-                replies, seen = self._tell(speaker, situation, snapshot)
-            except Exception:
-                log.exception("Subscription %d is passed over, so that it holds up no other.", subscription.id)
-                continue
-            if speaker is not follower:
-                replies = []
-            if seen is not None and seen != follower.seen:
-                labels = origin_labels(problem.origins)
-                updates.append(Update(subscription.id, seen, [reply.labelled(*labels).text for reply in replies]))
-        return updates
+    async def _review(self, outbox: LockedOutbox, moment: ProblemAtMoment, snapshot: Snapshot, now: datetime) -> bool:
+        """Stores what a problem's followers should be told. False if any must wait for newer results."""
+        waiting = []
 
-    def _tell(
-        self, follower: Follower, situation: Situation, snapshot: Snapshot
+        def decide(followers: Sequence[Follower]) -> list[BookmarkMove]:
+            speakers = _speakers(moment, followers)
+            moves = []
+            for follower in followers:
+                speaker = speakers.get(follower.subscription.id, follower)
+                if _has_seen_more(follower, moment) or _has_seen_more(speaker, moment):
+                    waiting.append(follower)
+                elif move := self._move(follower, speaker, moment, snapshot):
+                    moves.append(move)
+            return moves
+
+        await outbox.review(moment.problem.id, now, decide)
+        return not waiting
+
+    def _move(
+        self, follower: Follower, speaker: Follower, moment: ProblemAtMoment, snapshot: Snapshot
+    ) -> BookmarkMove | None:
+        subscription_id = follower.subscription.id
+        try:
+            if speaker.subscription.is_for_overtakes:
+                replies, seen = self._tell_person(speaker, moment, snapshot)
+            else:
+                replies, seen = _tell_channel(speaker, moment)
+        except Exception:
+            log.exception("Subscription %d is passed over, so that it holds up no other.", subscription_id)
+            return None
+        if seen is None or seen == follower.seen:
+            return None
+        if speaker is not follower:
+            # It keeps the speaker's bookmark, so that it can take over with no gap and no repeat.
+            return BookmarkMove(subscription_id, seen, [])
+        labels = origin_labels(moment.problem.origins)
+        return BookmarkMove(subscription_id, seen, [reply.labelled(*labels).text for reply in replies])
+
+    def _tell_person(
+        self, follower: Follower, moment: ProblemAtMoment, snapshot: Snapshot
     ) -> tuple[list[Reply], Bookmark | None]:
-        subscription, seen = follower.subscription, follower.seen
-        if subscription.channel_id is None:
-            if situation.problem.is_test_board:
-                return [], None
-            person = snapshot.people.me(subscription.owner_id, self._services.state.linked_to(subscription.owner_id))
-            overtakes, bookmark = situation.overtakes(person, seen)
-            return list(map(announcements.overtaken, overtakes)), bookmark if seen or bookmark["boards"] else None
-        if not situation.concerns(subscription, seen):
+        """Their DMs, and their next bookmark if they need one."""
+        if moment.problem.is_test_board:
             return [], None
-        if follower.group is not None:
-            situation = Situation(situation.results, situation.now, follower.group)
-        news, phase = situation.news(subscription, seen)
-        if subscription.digest:
-            began = digest_began(subscription, seen)
-            replies = [digests.digest(each, situation.results, subscription, began) for each in news]
-        else:
-            replies = [
-                announcements.board_news(each, situation.results, subscription.top, of_group=subscription.of_group)
-                for each in news
-            ]
-        group = situation.standings if subscription.of_group else None
-        if phase is Phase.LAST_DAY:
-            replies.append(announcements.last_day(situation.results, situation.now, group))
-        if phase is Phase.FINAL:
-            replies += announcements.final_standings(situation.results, subscription.top, group)
-        return replies, situation.next_bookmark(subscription, seen)
+        user_id = follower.subscription.owner_id
+        person = snapshot.people.me(user_id, self._services.state.linked_to(user_id))
+        overtakes, bookmark = find_overtakes(moment, person, follower.seen)
+        if not follower.seen and not bookmark["boards"]:
+            return [], None
+        return [announcements.overtaken(each) for each in overtakes], bookmark
+
+
+def _tell_channel(follower: Follower, moment: ProblemAtMoment) -> tuple[list[Reply], Bookmark | None]:
+    """Its messages, and its next bookmark if it follows this problem."""
+    subscription = follower.subscription
+    if not moment.concerns(subscription, follower.seen):
+        return [], None
+    if follower.group is not None:
+        moment = ProblemAtMoment(moment.results, moment.now, follower.group)
+
+    news, new_phase = moment.news(subscription, follower.seen)
+    of_group = subscription.of_group
+    if subscription.digest:
+        began = digest_began(subscription, follower.seen)
+        replies = [digest(each, moment.results, subscription, began) for each in news]
+    else:
+        replies = [announcements.board_news(each, moment.results, subscription.top, of_group=of_group) for each in news]
+    if new_phase is Phase.LAST_DAY:
+        replies.append(announcements.last_day(moment, of_group=of_group))
+    if new_phase is Phase.FINAL:
+        replies += announcements.final_standings(moment, subscription.top, of_group=of_group)
+    return replies, moment.next_bookmark(subscription, follower.seen)
+
+
+def _speakers(moment: ProblemAtMoment, followers: Sequence[Follower]) -> dict[int, Follower]:
+    """Who speaks for each channel's subscription, by its id.
+
+    A channel may follow a problem both by name and among all. Of one kind, that with more places speaks.
+    """
+    concerned = [
+        each
+        for each in followers
+        if not each.subscription.is_for_overtakes and moment.concerns(each.subscription, each.seen)
+    ]
+    concerned.sort(key=lambda each: (-each.subscription.top, each.subscription.id))
+    first_alike: dict[object, Follower] = {}
+    speakers = {}
+    for follower in concerned:
+        channel_and_kind = (follower.subscription.channel_id, follower.subscription.kind)
+        speakers[follower.subscription.id] = first_alike.setdefault(channel_and_kind, follower)
+    return speakers
+
+
+def _has_seen_more(follower: Follower, moment: ProblemAtMoment) -> bool:
+    """Whether its bookmark may come from newer results than these, as another process's can."""
+    return follower.as_of is not None and follower.as_of > moment.now

@@ -1,38 +1,60 @@
-"""The daily or weekly digest of a board."""
+"""The wording of a board's daily or weekly digest."""
 
 from datetime import datetime
+from functools import partial
 
-from bot.core.changes import Changes, Seat
-from bot.core.following import BoardNews, Subscription
 from bot.core.results import Results
 from bot.core.text import counted
-from bot.features.watch.announcements import change_lines, fitted, seat_table
+from bot.features.watch.announcements import change_lines, fitted, places_table
+from bot.features.watch.changes import NotedPlace, PlaceChanges
+from bot.features.watch.news import BoardNews
+from bot.features.watch.subscription import Subscription
 from bot.render.numbers import stamp
 from bot.render.phrases import board_name
 from bot.render.reply import Reply
 
 
 def digest(news: BoardNews, results: Results, subscription: Subscription, began: datetime) -> Reply:
-    board, changes, of_group = news.board, news.changes, subscription.of_group
-    heading = f"### 📅 {str(subscription.digest).title()} digest{' of the group' * of_group} · {board_name(board)}"
-    # The table shows who climbed. Of several records, what matters is the last against the one that stood before.
-    overall = [(changes.records[-1][0], changes.records[0][1])] if changes.records else []
-    lines = change_lines(Changes(overall, [], changes.removals, []), results, of_group=of_group)
-    records = f", the record fell {counted(len(changes.records), 'time')}" if changes.records[1:] else ""
+    """What has changed on a board since `began`."""
+    title = f"{str(subscription.digest).title()} digest"
+    if subscription.of_group:
+        title += " of the group"
+    period = f"Since {stamp(began)}"
+    if len(news.changes.records) > 1:
+        period += f", the record fell {counted(len(news.changes.records), 'time')}"
 
-    def move(seat: Seat) -> str:
-        was = _rank_before(seat, news, began)
-        if was is None:
-            return "new"
-        return "" if was == seat.rank else f"{'▲' if was > seat.rank else '▼'}{abs(was - seat.rank)}"
-
-    table = seat_table(board, news.after, subscription.top, move)
-    return fitted([heading, f"Since {stamp(began)}{records}:"], lines, table)
+    head = [f"### 📅 {title} · {board_name(news.board)}", f"{period}:"]
+    lines = change_lines(_summarised(news.changes), results, of_group=subscription.of_group)
+    table = places_table(news.board, news.after, subscription.top, partial(_move, news, began))
+    return fitted(head, lines, table)
 
 
-def _rank_before(seat: Seat, news: BoardNews, began: datetime) -> int | None:
-    if was := news.before.seat_of(seat.user_id):
-        return was.rank
+def _summarised(changes: PlaceChanges) -> PlaceChanges:
+    """The last record against the one that stood before, and the removals. The table shows who climbed."""
+    records = []
+    if changes.records:
+        latest, _ = changes.records[-1]
+        _, stood_before = changes.records[0]
+        records.append((latest, stood_before))
+    return PlaceChanges(records, climbs=[], removals=changes.removals, promotions=[])
+
+
+def _move(news: BoardNews, began: datetime, place: NotedPlace) -> str:
+    was = _rank_before(news, began, place)
+    if was is None:
+        return "new"
+    if was == place.rank:
+        return ""
+    arrow = "▲" if was > place.rank else "▼"
+    return f"{arrow}{abs(was - place.rank)}"
+
+
+def _rank_before(news: BoardNews, began: datetime, place: NotedPlace) -> int | None:
+    noted = news.before.place_of(place.user_id)
+    if noted:
+        return noted.rank
+    if news.before.is_whole:
+        return None
     # A bookmark holds only the first places.
-    place = None if news.before.is_whole else news.board.ranking(began).place_of(seat.person)
-    return place.rank if place and place.rank > seat.rank else None
+    then = news.board.ranking(began).place_of(place.person)
+    return then.rank if then and then.rank > place.rank else None

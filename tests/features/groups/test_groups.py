@@ -3,12 +3,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from bot.core.groups import MOST_MEMBERS
 from bot.core.model import UNIDENTIFIED
 from bot.core.requests import GroupList, decode
-from tests.features.watch.test_watch import MANAGER, assert_quiet, next_post
+from bot.features.groups.value import MOST_MEMBERS
 from tests.helpers import rows, until
 from tests.loopback_discord import GUILD, MANAGE_GUILD, MEMBER, place
+from tests.watching import MANAGER, assert_quiet, next_post
 from tests.world import IDS
 
 ELSEWHERE = place("99", guild="9009", permissions=MANAGE_GUILD)

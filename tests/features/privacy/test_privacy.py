@@ -4,13 +4,13 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.core.requests import AskToDeleteMyData, DeleteMyData, ShowMyData, decode
-from bot.features.privacy import reply as privacy_reply
+from bot.features.privacy import answers
 from tests.helpers import until
-from tests.loopback_discord import MANAGE_GUILD, place
+from tests.loopback_discord import GUILD, MANAGE_GUILD, place
+from tests.watching import MANAGER
 from tests.world import IDS
 
 ME = "314159265358979323"  # long enough to be found in a row only where it was stored
-MANAGER = place(permissions=MANAGE_GUILD)
 ELSEWHERE = place("99", guild="9009", permissions=MANAGE_GUILD)
 IN_A_DM = place("77", guild=None)
 PUBLISHED = {"privacy_url": "https://example.org/privacy", "contact": "host@example.org"}
@@ -58,7 +58,7 @@ async def use_everything(world, chat, state):
 async def test_it_shows_the_caller_theirs_and_deletes_it_from_every_table(world, chat, state):
     await use_everything(world, chat, state)
     unused = [table for table, rows in (await stored(state)).items() if not rows]
-    assert unused == [], "A new table: fill it in use_everything, and delete from it in privacy/delete.sql."
+    assert unused == [], "A new table: fill it in use_everything, and delete from it in the query forget_person."
 
     shown = await chat.slash("privacy", by=ME)
     assert shown.ephemeral
@@ -79,6 +79,12 @@ async def test_it_shows_the_caller_theirs_and_deletes_it_from_every_table(world,
     assert chat.client.services.state.linked_to(int(ME)) is None
     after = await chat.slash("privacy", by=ME)
     assert (NOTHING in after.text, after.labels) == (True, [])
+
+
+async def test_a_server_that_the_bot_knows_is_named(chat, monkeypatch):
+    await chat.slash("group join", by=ME)
+    monkeypatch.setattr(chat.client.get_guild(int(GUILD)), "name", "GPU *club*")
+    assert "- Groups that you joined: GPU \\*club\\*\n" in (await chat.slash("privacy", by=ME)).text
 
 
 async def test_what_they_set_up_for_a_server_stays_and_does_not_hold_their_id(chat, state):
@@ -160,7 +166,7 @@ async def test_help_and_an_error_show_the_policy_and_the_contact(chat, monkeypat
     chat.settings |= settings
     replies = [await chat.slash("help"), await chat.slash("privacy")]
     chat.expects_errors = True
-    monkeypatch.setattr(privacy_reply, "overview", None)
+    monkeypatch.setattr(answers, "read_personal_rows", None)
     replies.append(await chat.slash("privacy"))
     assert "something went wrong" in replies[-1].text
     assert [CONTACT_LINE in each.text for each in replies] == [bool(settings)] * 3

@@ -1,1 +1,1 @@
-from tests.features.watch.test_watch import podium  # noqa: F401
+from tests.watching import podium  # noqa: F401

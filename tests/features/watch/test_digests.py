@@ -6,17 +6,18 @@ from datetime import timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.core.changes import SEATS
-from bot.core.following import Digest, Phase, Situation, Subscription
 from bot.core.groups import Member
 from bot.core.model import UNIDENTIFIED, Person
 from bot.core.text import length
+from bot.features.watch.changes import MOST_NOTED
 from bot.features.watch.digests import digest
+from bot.features.watch.news import Phase, ProblemAtMoment
+from bot.features.watch.subscription import Digest, Subscription
 from bot.render.reply import ROOM
 from tests.builders import Sent, person, results_of
-from tests.features.watch.test_watch import MANAGER, assert_quiet, manager_in, next_post
 from tests.helpers import rows, tables, until
 from tests.loopback_discord import CHANNEL
+from tests.watching import MANAGER, assert_quiet, manager_in, next_post
 from tests.world import PAST, day
 
 EVENTS = Subscription(1, 1, 1, 595, 3, day(1), None)
@@ -79,23 +80,23 @@ async def test_adding_again_changes_the_kind(world, chat):
 @given(st.sets(st.integers(1, 200), max_size=12), st.sets(st.integers(1, 200), max_size=30))
 def test_whenever_it_looks_each_record_is_in_one_digest_and_no_day_has_two(record_hours, look_hours):
     sent = [Sent(person(f"p{at % 3}"), 1000 - at, hour(at)) for at in sorted(record_hours)]
-    seen, told, days = Situation(results_of([]), day(1)).bookmark(), [], []
+    seen, told, days = ProblemAtMoment(results_of([]), day(1)).bookmark(), [], []
     for now in (*sorted(look_hours), 216):
-        situation = Situation(results_of([each for each in sent if each.time <= hour(now)]), hour(now))
-        for news in situation.news(DAILY, seen)[0]:
-            told += [seat.score for seat, _ in news.changes.records]
+        moment = ProblemAtMoment(results_of([each for each in sent if each.time <= hour(now)]), hour(now))
+        for news in moment.news(DAILY, seen)[0]:
+            told += [place.score for place, _ in news.changes.records]
             days.append(now // 24)
-        seen = stored(situation.next_bookmark(DAILY, seen))
+        seen = stored(moment.next_bookmark(DAILY, seen))
     assert told == [each.score for each in sent]
     assert days == sorted(set(days) - {0})
 
 
 def test_a_climb_from_out_of_sight_is_counted_and_a_full_digest_fits():
-    people = [Person(str(number), "_*" * 40) for number in range(SEATS + 15)]
+    people = [Person(str(number), "_*" * 40) for number in range(MOST_NOTED + 15)]
     sent = [Sent(each, 10 + number, day(0)) for number, each in enumerate(people)]
-    wide, seen = replace(DAILY, top=20), Situation(results_of(sent), day(1)).bookmark()
+    wide, seen = replace(DAILY, top=20), ProblemAtMoment(results_of(sent), day(1)).bookmark()
     results = results_of([*[None] * 15, *sent[15:], Sent(people[-1], 1, hour(1))])
-    (news,) = Situation(results, day(2)).news(wide, seen)[0]
+    (news,) = ProblemAtMoment(results, day(2)).news(wide, seen)[0]
     reply = digest(news, results, wide, day(1))
     assert (rows(reply)[0][:2], len(rows(reply))) == (["1", "▲24"], 20)
     assert "more changes" in reply.text
@@ -108,22 +109,22 @@ def test_no_change_of_a_groups_members_is_news(memberships):
     results = results_of([Sent(person(f"p{number}"), 10 + number // 2, day(0)) for number in range(40)])
     following, seen = replace(EVENTS, top=20, of_group=True), None
     for number, members in enumerate(memberships):
-        situation = Situation(results, hour(number), [Member(f"p{each}", None, hour(number)) for each in members])
-        assert situation.news(following, seen) == ([], None)
-        seen = stored(situation.next_bookmark(following, seen))
+        moment = ProblemAtMoment(results, hour(number), [Member(f"p{each}", None, hour(number)) for each in members])
+        assert moment.news(following, seen) == ([], None)
+        seen = stored(moment.next_bookmark(following, seen))
 
 
 def test_what_someone_does_just_after_joining_is_news():
     sent = [Sent(person("a"), 10, day(0)), Sent(person("b"), 20, day(0)), Sent(person("b"), 5, hour(2))]
     first, second = Member("a", None, day(1)), Member("b", None, hour(1))
-    seen = Situation(results_of(sent[:2]), day(1), [first]).bookmark()
-    (news,), _ = Situation(results_of(sent), hour(3), [first, second]).news(EVENTS, seen)
-    assert [(seat.name, beaten.name) for seat, beaten in news.changes.records] == [("b", "a")]
+    seen = ProblemAtMoment(results_of(sent[:2]), day(1), [first]).bookmark()
+    (news,), _ = ProblemAtMoment(results_of(sent), hour(3), [first, second]).news(EVENTS, seen)
+    assert [(place.name, beaten.name) for place, beaten in news.changes.records] == [("b", "a")]
 
 
 def test_learning_who_someone_is_is_no_news():
-    seen = Situation(results_of([Sent(Person(f"{UNIDENTIFIED}1", "a"), 10, day(0))]), day(1)).bookmark()
-    assert Situation(results_of([Sent(person("a"), 10, day(0))]), day(2)).news(EVENTS, seen) == ([], None)
+    seen = ProblemAtMoment(results_of([Sent(Person(f"{UNIDENTIFIED}1", "a"), 10, day(0))]), day(1)).bookmark()
+    assert ProblemAtMoment(results_of([Sent(person("a"), 10, day(0))]), day(2)).news(EVENTS, seen) == ([], None)
 
 
 async def test_a_second_digest_in_a_channel_loses_nothing_and_its_removal_repeats_nothing(world, chat, state):
@@ -146,9 +147,9 @@ async def test_a_second_digest_in_a_channel_loses_nothing_and_its_removal_repeat
 def test_the_last_digest_comes_with_the_final_standings():
     weekly = replace(EVENTS, problem_id=None, digest=Digest.WEEKLY, since=PAST - timedelta(days=3))
     sent = [Sent(person("a"), 10, PAST - timedelta(days=4)), Sent(person("b"), 5, PAST - timedelta(days=2))]
-    seen = Situation(results_of(sent[:1]), weekly.since).bookmark()
-    (news,), phase = Situation(results_of(sent), PAST + timedelta(minutes=1)).news(weekly, seen)
-    assert ([seat.name for seat, _ in news.changes.records], phase) == (["b"], Phase.FINAL)
+    seen = ProblemAtMoment(results_of(sent[:1]), weekly.since).bookmark()
+    (news,), phase = ProblemAtMoment(results_of(sent), PAST + timedelta(minutes=1)).news(weekly, seen)
+    assert ([place.name for place, _ in news.changes.records], phase) == (["b"], Phase.FINAL)
 
 
 async def test_subscribing_while_a_digest_is_being_written_does_not_repeat_it(world, chat, state):

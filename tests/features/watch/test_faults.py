@@ -7,11 +7,11 @@ from pathlib import Path
 import asyncpg
 import pytest
 
-from bot.db.state import MIGRATIONS, State
-from bot.features.watch.outbox import Letter, Update, suspend, take_desk
-from tests.features.watch.test_watch import MANAGER, assert_quiet, next_post
+from bot.db.state import MIGRATIONS, StateDatabase
+from bot.features.watch.outbox import BookmarkMove, Letter, lock_outbox, suspend
 from tests.helpers import until
 from tests.loopback_discord import CHANNEL, GLOBAL_LIMIT, GUILD, MANAGE_GUILD, MEMBER, in_thread, place
+from tests.watching import MANAGER, assert_quiet, next_post
 from tests.world import FUTURE
 
 IN_THREADS, MANAGE_THREADS = 1024 | 1 << 38, 1 << 34
@@ -149,20 +149,20 @@ async def test_links_queue_only_up_to_a_limit_while_the_state_database_hangs(cha
 async def test_a_letter_written_just_as_its_channel_is_suspended_is_dropped(chat, state):
     await chat.slash("watch add", problem="595", where=MANAGER)
     await chat.stop()
-    store = State(state.url)
-    async with take_desk(store, 0.05) as desk, state.server.connect(state.name) as blocker:
+    store = StateDatabase(state.url)
+    async with lock_outbox(store, 0.05) as outbox, state.server.connect(state.name) as blocker:
         await blocker.execute("BEGIN; SELECT FROM kernelrank.bookmark FOR UPDATE")
 
         def tell(followers):
-            return [Update(followers[0].subscription.id, {}, ["news"])]
+            return [BookmarkMove(followers[0].subscription.id, {}, ["news"])]
 
-        writing = asyncio.create_task(desk.review(595, datetime.now(UTC), tell))
+        writing = asyncio.create_task(outbox.review(595, datetime.now(UTC), tell))
         await until(state.lock_waiters)
         suspending = asyncio.create_task(suspend(store, Letter(0, int(GUILD), int(CHANNEL), 595, "", ""), "gone"))
         await until(lambda: state.lock_waiters(at_least=2))
         await blocker.execute("COMMIT")
         await asyncio.gather(writing, suspending)
-        assert await desk.next_letters() == []
+        assert await outbox.next_letters() == []
     await store.close()
 
 

@@ -5,9 +5,11 @@ from datetime import timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.core.changes import SEATS, Standings, changes
-from bot.core.following import Phase, Situation, Subscription, phase_of
 from bot.core.model import Origin
+from bot.features.watch.changes import MOST_NOTED, TopPlaces, place_changes
+from bot.features.watch.news import Phase, ProblemAtMoment, phase_of
+from bot.features.watch.overtakes import find_overtakes
+from bot.features.watch.subscription import Subscription
 from tests.builders import PROBLEM, Sent, person, results_of
 from tests.world import PAST, day
 
@@ -22,18 +24,18 @@ def sent(*entries):
 
 def standings(entries):
     (board,) = results_of(sent(*entries)).boards
-    return Standings.of(board.ranking(), board.records())
+    return TopPlaces.of(board.ranking(), board.records())
 
 
 def summary(before, after, top=3):
-    found = changes(standings(before), standings(after), top)
+    found = place_changes(standings(before), standings(after), top)
     return {
         kind: told
         for kind, told in {
-            "records": [(seat.name, beaten and beaten.name) for seat, beaten in found.records],
-            "climbs": [(seat.name, seat.rank) for seat, _ in found.climbs],
-            "removals": [seat.name for seat in found.removals],
-            "promotions": [(seat.name, seat.rank) for seat in found.promotions],
+            "records": [(place.name, beaten and beaten.name) for place, beaten in found.records],
+            "climbs": [(place.name, place.rank) for place, _ in found.climbs],
+            "removals": [place.name for place in found.removals],
+            "promotions": [(place.name, place.rank) for place in found.promotions],
         }.items()
         if told
     }
@@ -59,7 +61,7 @@ def test_records_count_from_the_best_result_that_is_left():
 
 
 def test_a_problem_first_seen_after_its_end_gets_only_its_final_standings():
-    assert Situation(results_of(sent(*BOARD)), day(40)).news(CHANNEL, None) == ([], Phase.FINAL)
+    assert ProblemAtMoment(results_of(sent(*BOARD)), day(40)).news(CHANNEL, None) == ([], Phase.FINAL)
 
 
 def test_what_is_none():
@@ -70,24 +72,24 @@ def test_what_is_none():
 
 
 def test_being_pushed_out_of_sight_is_no_removal():
-    crowd = [(f"p{number}", 9 - number / 100) for number in range(SEATS + 5)]
+    crowd = [(f"p{number}", 9 - number / 100) for number in range(MOST_NOTED + 5)]
     assert "removals" not in summary(BOARD, BOARD + crowd)
 
 
 @given(st.lists(st.tuples(st.sampled_from("abcde"), st.integers(1, 30)), max_size=20), st.sets(st.integers(0, 20)))
 def test_however_results_are_batched_each_record_is_told_once(entries, cuts):
-    told, seen = [], Situation(results_of([]), day(2)).bookmark()
+    told, seen = [], ProblemAtMoment(results_of([]), day(2)).bookmark()
     for cut in (*sorted(cuts), 20):
-        situation = Situation(results_of(sent(*entries[:cut])), day(2))
-        told += [seat.submission_id for news in situation.news(CHANNEL, seen)[0] for seat, _ in news.changes.records]
-        seen = json.loads(json.dumps(situation.bookmark()))
-    assert told == [record.submission_id for record in situation.results.boards[0].records()]
+        moment = ProblemAtMoment(results_of(sent(*entries[:cut])), day(2))
+        told += [place.submission_id for news in moment.news(CHANNEL, seen)[0] for place, _ in news.changes.records]
+        seen = json.loads(json.dumps(moment.bookmark()))
+    assert told == [record.submission_id for record in moment.results.boards[0].records()]
 
 
 def test_an_import_is_history_and_not_news():
     imported = replace(PROBLEM, origin=Origin.IMPORTED, revision="1")
-    first = Situation(results_of(sent(*BOARD[1:]), imported), day(2))
-    second = Situation(results_of(sent(*BOARD), replace(imported, revision="2")), day(40))
+    first = ProblemAtMoment(results_of(sent(*BOARD[1:]), imported), day(2))
+    second = ProblemAtMoment(results_of(sent(*BOARD), replace(imported, revision="2")), day(40))
     assert first.news(CHANNEL, None) == second.news(CHANNEL, first.bookmark()) == ([], None)
 
 
@@ -108,13 +110,13 @@ def test_overtakes_in_the_quiet_time_are_told_together_after_it():
     seen, told = None, []
     entries = [("me", 10), ("a", 9), ("b", 8), ("c", 7)]
     for count, minutes in [(1, 0), (2, 1), (3, 2), (4, 15.9), (4, 16), (4, 60)]:
-        situation = Situation(results_of(sent(*entries[:count])), day(2) + timedelta(minutes=minutes))
-        found, seen = situation.overtakes(person("me"), seen)
+        moment = ProblemAtMoment(results_of(sent(*entries[:count])), day(2) + timedelta(minutes=minutes))
+        found, seen = find_overtakes(moment, person("me"), seen)
         told += [(minutes, each.old_rank, each.place.rank, [rival.name for rival in each.by]) for each in found]
     assert told == [(1, 1, 2, ["a"]), (16, 2, 4, ["c", "b"])]
 
 
 def test_losing_a_result_is_not_being_overtaken():
     entries = [("me", 10), ("a", 9), ("me", 5)]
-    _, seen = Situation(results_of(sent(*entries)), day(2)).overtakes(person("me"), None)
-    assert Situation(results_of(sent(*entries[:2])), day(2)).overtakes(person("me"), seen)[0] == []
+    _, seen = find_overtakes(ProblemAtMoment(results_of(sent(*entries)), day(2)), person("me"), None)
+    assert find_overtakes(ProblemAtMoment(results_of(sent(*entries[:2])), day(2)), person("me"), seen)[0] == []

@@ -1,44 +1,18 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from time import monotonic
 
 import pyarrow.parquet as pq
 import pytest
 
-from bot.core.following import MOST_SUBSCRIPTIONS
 from bot.db.state import MIGRATIONS
-from bot.features.watch import announcer
+from bot.features.watch import schedule
+from bot.features.watch.subscription import MOST_SUBSCRIPTIONS
 from tests.helpers import REAL_DATA, names, needs_real_data, rows, until
 from tests.loopback_discord import CHANNEL, MANAGE_GUILD, MEMBER, place
+from tests.watching import MANAGER, assert_quiet, manager_in, next_post, outbox_empties
 from tests.world import FUTURE, IDS, PUBLIC, SECRET
-
-MANAGER = place(permissions=MANAGE_GUILD)
-
-
-def manager_in(channel):
-    return place(channel, permissions=MANAGE_GUILD)
-
-
-@pytest.fixture(autouse=True)
-async def podium(world):
-    await world.problem(deadline=FUTURE)
-    return [await world.submit(who, micros) for who, micros in (("ada", 10), ("bob", 20), ("cy", 30), ("di", 40))]
-
-
-async def next_post(chat):
-    await until(lambda: chat.posts)
-    return chat.posts.pop(0)
-
-
-async def assert_quiet(chat):
-    """Several times as long as an announcement takes."""
-    await chat.caught_up()
-    await asyncio.sleep(0.6)
-    assert [post.text for post in chat.posts] == []
-
-
-async def outbox_empties(state):
-    await until(lambda: state.sql("SELECT count(*) = 0 FROM kernelrank.outbox"))
 
 
 async def test_records_places_and_removals_are_announced_and_history_is_not(world, chat, podium):
@@ -63,20 +37,29 @@ async def test_records_places_and_removals_are_announced_and_history_is_not(worl
     await assert_quiet(chat)
 
 
-async def test_a_burst_is_one_message_even_with_overlapping_subscriptions(world, chat, monkeypatch):
-    clock, looks, due = [0.0], [], announcer.Announcer._due
+async def test_the_check_for_quiet_fails_however_slow_the_announcer_is(world, chat, monkeypatch):
+    await chat.slash("watch add", problem="595", where=MANAGER)
+    await assert_quiet(chat)
+    monkeypatch.setattr(schedule, "_GATHER_POLLS", 40)
+    await world.submit("bob", 1)
+    with pytest.raises(AssertionError, match="New record"):
+        await assert_quiet(chat)
 
-    def look(self, watched, snapshot, complete_to):
+
+async def test_a_burst_is_one_message_even_with_overlapping_subscriptions(world, chat, monkeypatch):
+    clock, looks, due = [0.0], [], schedule.Schedule.take_due
+
+    def look(self, snapshot, complete_to):
         looks.append(complete_to)
-        return due(self, watched, snapshot, complete_to)
+        return due(self, snapshot, complete_to)
 
     async def noticed():
         now = await world.sql("SELECT clock_timestamp()")
         await until(lambda: looks and looks[-1] > now)
 
     # By the announcer's clock the results are one poll apart, however slow the machine is.
-    monkeypatch.setattr(announcer, "monotonic", lambda: clock[0])
-    monkeypatch.setattr(announcer.Announcer, "_due", look)
+    monkeypatch.setattr(schedule, "monotonic", lambda: clock[0])
+    monkeypatch.setattr(schedule.Schedule, "take_due", look)
     await chat.slash("watch add", top=5, where=MANAGER)
     await chat.slash("watch add", problem="595", where=MANAGER)
     await noticed()
@@ -85,7 +68,7 @@ async def test_a_burst_is_one_message_even_with_overlapping_subscriptions(world,
         await noticed()
         clock[0] += chat.settings["poll_seconds"]
         await noticed()
-    monkeypatch.setattr(announcer, "monotonic", monotonic)
+    monkeypatch.setattr(schedule, "monotonic", monotonic)
     post = await next_post(chat)
     assert (post.text.count("set a record"), len(rows(post))) == (2, 4)
     await assert_quiet(chat)
@@ -230,17 +213,17 @@ async def test_without_a_state_database_the_rest_works(world, chat, state, caplo
 async def test_watching_adds_no_query_on_kernelbots_database(world, chat, monkeypatch):
     await chat.slash("problems")
     source, askers = chat.client.services.feed.source, set()
-    transaction = source._transaction
 
-    def recording(*args, **options):
+    def recording(transaction, *args, **options):
         askers.add(asyncio.current_task().get_coro().__qualname__.split(".")[0])
         return transaction(*args, **options)
 
-    monkeypatch.setattr(source, "_transaction", recording)
+    for pool in (source._for_mirror, source._for_commands):
+        monkeypatch.setattr(pool, "transaction", partial(recording, pool.transaction))
     await chat.slash("watch add", where=MANAGER)
     await world.submit("bob", 1)
     await next_post(chat)
-    assert askers == {"Feed", "Mirror"}
+    assert askers == {"Loop", "Mirror"}  # the feed polls in a bare Loop; the announcer has a task of its own
 
 
 @needs_real_data

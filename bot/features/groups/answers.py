@@ -1,0 +1,88 @@
+"""What the /group commands do. The cog has already checked Discord's permissions."""
+
+from bot.core.errors import Mistake
+from bot.core.groups import Member
+from bot.core.people import Directory, fold
+from bot.core.requests import GroupList
+from bot.core.text import bold_name, display_name
+from bot.db.groups import StoredGroup
+from bot.features.groups.reply import list_reply
+from bot.features.groups.store import add_member, remove_members
+from bot.features.groups.value import (
+    PAGE_SIZE,
+    GroupPage,
+    JoinedAs,
+    LeftGroup,
+    ListedMember,
+    MemberAdded,
+    MemberRemoved,
+)
+from bot.render.reply import Page
+from bot.services.answers import answers
+from bot.services.groups import group_of, storable
+from bot.services.typed import read_person
+from bot.services.visit import Visit
+
+
+@answers(GroupList, list_reply)
+async def look_up(request: GroupList, visit: Visit) -> GroupPage:
+    """One page of this server's group."""
+    group = await group_of(visit)
+    people = visit.snapshot.people
+    members = await group.members()
+    members.sort(key=lambda member: fold(display_name(member.person(people))))
+    page = Page.of(request.page, len(members), PAGE_SIZE)
+    listed = [_listed(member, people) for member in members[page.start : page.stop]]
+    return GroupPage(listed, page.number, len(members))
+
+
+def _listed(member: Member, people: Directory) -> ListedMember:
+    has_submitted = people.by_id(member.competitor_id) is not None
+    is_named = has_submitted or member.discord_id is None
+    return ListedMember(member.person(people) if is_named else None, member.discord_id, has_submitted)
+
+
+async def join(visit: Visit, group: StoredGroup) -> JoinedAs:
+    """Puts the caller in, as the competitor whom they linked, if any."""
+    own_id = str(visit.user_id)
+    competitor_id = visit.services.state.linked_to(visit.user_id) or own_id
+    member = Member(competitor_id, visit.user_id, visit.now)
+    is_new = await add_member(group, member)
+    people = visit.snapshot.people
+    return JoinedAs(
+        member.person(people),
+        has_submitted=people.by_id(competitor_id) is not None,
+        is_through_link=competitor_id != own_id,
+        is_new=is_new,
+    )
+
+
+async def leave(visit: Visit, group: StoredGroup) -> LeftGroup:
+    """Takes the caller's account out. It does not go by their link, or anyone could remove anyone."""
+    removed = await remove_members(group, lambda member: member.has_id(str(visit.user_id)))
+    link = visit.services.state.linked_to(visit.user_id)
+    link_remains = any(member.competitor_id == link for member in await group.members())
+    if not removed and not link_remains:
+        raise Mistake("You are not in this server's group. `/group list` shows who is.")
+    return LeftGroup(link_remains)
+
+
+async def add(visit: Visit, group: StoredGroup, line: str) -> MemberAdded:
+    """Puts in the competitor who is named."""
+    person = storable(read_person(visit, line))
+    if not await add_member(group, Member(person.id, None, visit.now)):
+        raise Mistake(f"{bold_name(person)} is already in this server's group.")
+    return MemberAdded(person)
+
+
+async def remove(visit: Visit, group: StoredGroup, line: str) -> MemberRemoved:
+    """Takes out whoever is named."""
+    # An id or a mention is not looked up, since a member need not be on any board.
+    typed_id = line.strip().removeprefix("<@").removeprefix("!").removesuffix(">")
+    removed = await remove_members(group, lambda member: member.has_id(typed_id))
+    if not removed:
+        person = read_person(visit, line)
+        removed = await remove_members(group, lambda member: member.competitor_id == person.id)
+        if not removed:
+            raise Mistake(f"{bold_name(person)} is not in this server's group. `/group list` shows who is.")
+    return MemberRemoved(removed[0].person(visit.snapshot.people))

@@ -1,1 +1,0 @@
-DELETE FROM kernelrank.outbox WHERE id = $1;

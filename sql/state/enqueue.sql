@@ -1,1 +1,0 @@
-INSERT INTO kernelrank.outbox (subscription_id, problem_id, content) VALUES ($1, $2, $3);

@@ -1,1 +1,0 @@
-SELECT discord_id, competitor_id FROM kernelrank.link;

@@ -1,1 +1,0 @@
-UPDATE kernelrank.subscription SET top = $2 WHERE id = $1;

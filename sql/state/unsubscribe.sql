@@ -1,1 +1,0 @@
-DELETE FROM kernelrank.subscription WHERE id = ANY($1::bigint[]);
