@@ -9,6 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from bot.core.requests import Request
+
 ROOT = Path(__file__).parent.parent
 KERNELRANK = Path(sys.executable).with_name("kernelrank")
 # Other people's rows, which are not part of the project.
@@ -95,3 +97,8 @@ async def top_is(host, expected):
         return names(await host.slash("top", problem="595")) == expected
 
     return await until(shown)
+
+
+def request_kinds():
+    """Every class of request that the product has."""
+    return {kind for kind in Request.__subclasses__() if kind.__module__.startswith("bot.")}
