@@ -1,19 +1,14 @@
-"""Each clause of who may see code, through every command and control that can lead to code."""
+"""Each clause of who may see code. test_secrecy.py tries every other way to it."""
 
-import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.loopback_discord import controls, place
-from tests.world import FUTURE, IDS, PAST, SECRET_SCORE, shapes
+from tests.loopback_discord import place
+from tests.world import FUTURE, IDS, PAST, shapes
 
 MARK = "SECRET_KERNEL"
 TIMINGS = shapes(("k: 4096; seed: 8135", 12.345, 0.1))
-
-
-def everything(reply):
-    return json.dumps(reply.body, ensure_ascii=False) + repr(reply.files)
 
 
 async def shows_code(chat, code_id, **options):
@@ -149,58 +144,6 @@ async def test_a_submission_id_that_is_no_code_id_opens_its_code_under_the_rule(
     assert await shows_code(chat, 5001, by=IDS["bob"], private=True)
     closed, absent = [await chat.slash("code", id=id_, by=IDS["bob"], private=True) for id_ in (5002, 5003)]
     assert closed.text == absent.text.replace("5003", "5002")
-
-
-async def crawl(chat, replies, by):
-    """Presses every control of these replies, and of what they lead to."""
-    seen, found = set(), list(replies)
-    for reply in found:
-        for control in controls(reply.body):
-            for values in [[option["value"]] for option in control.get("options", [])] or [[]]:
-                key = (control["custom_id"].rpartition("|")[2], *values, reply.ephemeral)
-                if key not in seen:
-                    seen.add(key)
-                    chat.client.services.code_reads._recent.clear()
-                    chat.client.services.searches._recent.clear()
-                    found.append(await chat.send_control(reply, control["custom_id"], values, by=by))
-    return found
-
-
-@pytest.mark.parametrize("shut_by", ["deadline", "host"])
-async def test_no_path_leads_to_shut_code_or_to_anything_secret(world, chat, shut_by):
-    chat.settings["withhold_code"] = (595,) if shut_by == "host" else ()
-    chat.settings["index_code"] = True
-    task = {"seed": 8135, "benchmarks": [{"k": 4096, "seed": 8135}], "files": {"eval.py": MARK, "reference.py": "ref"}}
-    await world.problem(deadline=FUTURE if shut_by == "deadline" else PAST, gpus=("B200", "H100"), **task)
-    await world.problem(597, "nvfp4_gemm")
-    await world.problem(900, "HIDDEN", closed=True)
-    await world.submit("ada", 1, 900, code="HIDDEN")
-    ids = [await world.submit("ada", 30 - n, code=f"{MARK} = {n}\n", result=TIMINGS) for n in range(3)]
-    await world.runs(ids[-1], 9, gpu="H100", result=TIMINGS)
-    others = [await world.submit("bob", 5, result=shapes(("k: 4096", 5, 0))), await world.submit("cy", 5, 597)]
-
-    async def explore(by):
-        commands = [(name, {"problem": "595"}) for name in ("top", "records", "problem", "stats", "export")]
-        commands += [("progress", {"user": "ada", "problem": "595"}), ("profile", {"user": "ada"}), ("problems", {})]
-        commands += [("search", {"query": "kernel"}), ("techniques", {"problem": "595"}), ("explain", {"id": ids[1]})]
-        commands += [("submission", {"id": ids[1]}), ("code", {"id": await world.code_id(ids[1])})]
-        commands += [
-            ("compare", {"first": a, "second": b}) for a, b in (ids[:2], (ids[0], others[0]), (others[1], ids[0]))
-        ]
-        return await crawl(chat, [await chat.slash(name, by=by, **options) for name, options in commands], by)
-
-    as_stranger, as_author = await explore("9999"), await explore(IDS["ada"])
-
-    private = [MARK, "12.345"] if shut_by == "deadline" else [MARK]
-    for reply in as_stranger + [reply for reply in as_author if not reply.ephemeral]:
-        assert not [secret for secret in private if secret in everything(reply)], reply.text
-    for reply in as_stranger + as_author:
-        never = ("HIDDEN", "8135", "424242", "LOGIN-TOKEN", "LOG-TEXT", "777.77", "0.77777", str(SECRET_SCORE))
-        assert not [secret for secret in never if secret in reply.text + repr({**reply.files, "chart.png": ""})]
-    # The crawl does reach code where that is allowed.
-    assert any(f"+{MARK} = 1" in reply.text for reply in as_author)
-    assert any(name.startswith("code-") and MARK.encode() in data for r in as_author for name, data in r.files.items())
-    assert len(as_stranger) > 30
 
 
 async def test_a_closed_problem_looks_like_one_that_does_not_exist(world, chat):
