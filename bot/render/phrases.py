@@ -4,7 +4,7 @@ from collections.abc import Set
 from datetime import datetime
 
 from bot.core.board import Board
-from bot.core.model import Attempt, Origin, Problem
+from bot.core.model import Origin, Problem
 from bot.core.shown import BoardInfo, Entry
 from bot.core.text import clip, display_name, one_line, plain
 from bot.render.numbers import stamp, time_text
@@ -64,15 +64,6 @@ def deadline_text(problem: Problem, now: datetime) -> str:
     return f"Ended {stamp(problem.deadline)}"
 
 
-def late_mark(problem: Problem, attempt: Attempt) -> str:
-    return "*" if problem.is_late(attempt.time) else ""
-
-
 def entry_caption(entry: Entry) -> str:
     """An entry's time and author, for a menu or a suggestion."""
     return f"{time_text(entry.seconds)} · {clip(display_name(entry.person), 32)}"
-
-
-def attempt_caption(attempt: Attempt) -> str:
-    """An attempt's time and author, for a menu or a suggestion."""
-    return f"{time_text(attempt.score)} · {clip(display_name(attempt.person), 32)}"

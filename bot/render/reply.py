@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from bot.core.board import Board
 from bot.core.requests import Request
 from bot.core.shown import BoardInfo
 from bot.core.text import clip, length, one_line
@@ -160,11 +159,3 @@ def board_menu(boards: Sequence[BoardInfo], shown: BoardInfo, request_for: Calla
         for board in boards
     ]
     return Menu("GPU", options)
-
-
-def gpu_menu(boards: Sequence[Board], shown: Board, request_for: Callable[[Board], Request]) -> Menu:
-    options = [
-        Option(board.gpu, request_for(board), f"{len(board.ranking()):,} ranked", selected=board is shown)
-        for board in boards
-    ]
-    return Menu("GPU", options if len(options) > 1 else [])

@@ -20,11 +20,6 @@ RUNNING_MARK = " · running"  # ends the label of a suggestion
 _MOST_ADVISED = 10
 
 
-def names_competition(visit: Visit, typed: str) -> bool:
-    """Whether this is a name or an alias of a competition, which this data may yet lack."""
-    return _named(visit, typed) is not None
-
-
 def standings_request(
     visit: Visit, typed: str, *, at: str | None = None, around: str | None = None, group: bool = False
 ) -> Standings:
