@@ -10,6 +10,7 @@ from hashlib import blake2b
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MICROSECOND = timedelta(microseconds=1)
+_LAST_REAL_DEADLINE = datetime(2100, 1, 1, tzinfo=UTC)
 LARGEST_ID = 2**31 - 1
 NO_CODE = -1  # the code id of a submission whose source gives none
 UNIDENTIFIED = "unidentified:"  # starts the stand-in for a user id that a source has not given
@@ -119,6 +120,11 @@ class Problem:
     def is_test_board(self) -> bool:
         """Whether it is one that organisers try things on, delete and make again."""
         return self.name.endswith("-dev")
+
+    @property
+    def never_ends(self) -> bool:
+        """Whether its deadline stands for none: KernelBot needs one, so practice boards get the end of 2100."""
+        return self.deadline is not None and self.deadline > _LAST_REAL_DEADLINE
 
     @property
     def origins(self) -> set[Origin]:

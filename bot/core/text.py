@@ -81,7 +81,7 @@ def display_name(person: Person) -> str:
 
 def distinct_names(people: Sequence[Person]) -> dict[Person, str]:
     """A name for each person that tells them apart: namesakes get the end of their id."""
-    uses = Counter(display_name(person).casefold() for person in people)
+    uses = Counter(display_name(person).casefold() for person in set(people))
     names = {}
     for person in people:
         name = display_name(person)
@@ -94,6 +94,11 @@ def distinct_names(people: Sequence[Person]) -> dict[Person, str]:
 def bold_name(person: Person) -> str:
     """A person's name as bold markdown."""
     return f"**{plain(display_name(person))}**"
+
+
+def bold_names(people: Sequence[Person]) -> dict[Person, str]:
+    """Each person's name as bold markdown, with namesakes told apart."""
+    return {person: f"**{plain(name)}**" for person, name in distinct_names(people).items()}
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

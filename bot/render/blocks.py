@@ -9,10 +9,10 @@ from tabulate import DataRow, TableFormat, tabulate
 
 from bot.core.text import ELLIPSIS, ZERO_WIDTH_SPACE, clip, length, one_line, printable, width
 
-COLUMNS = 40  # what a phone shows of a code block without wrapping
-_ROOMY_COLUMNS = 36  # a table this narrow even with two spaces between columns gets them
+COLUMNS = 32  # what a 390 px phone shows of a code block without wrapping
 _NARROW_COLUMNS, _NAME_LETTERS = 30, 12  # what a 360 px screen shows, and how much of a name belongs there
 _SNIPPET_COLUMNS = 100
+_NAMESAKE = re.compile(r"(.+)( \(\w{1,4}\))")  # as `distinct_names` writes one
 _LANGUAGES = {".py": "py", ".cu": "cpp", ".cuh": "cpp", ".cpp": "cpp", ".h": "cpp", ".hip": "cpp", ".txt": ""}
 
 
@@ -51,11 +51,11 @@ def _table(rows: tuple[tuple[str, ...], ...], after: int, gap: int | None, wides
     behind = columns[name_index + 1 :]
     names = [one_line(name[:200]).replace("`", "'") for name in columns[name_index]]
     if gap is None:
-        is_roomy = _span(before + behind, 2) + max(map(width, names)) <= _ROOMY_COLUMNS
+        is_roomy = _span(before + behind, 2) + max(map(width, names)) <= COLUMNS
         gap = 2 if is_roomy and shows_names(before, names, 2) else 1
 
     room = max(min(room_for_names(before + behind, gap), widest_name), 1)
-    names = [clip(name, room) for name in names]
+    names = [_clip_name(name, room) for name in names]
     name_start = _span(before, gap)
     name_span = max(map(width, names)) + gap
     lefts = _aligned(before, gap, len(rows))
@@ -66,6 +66,14 @@ def _table(rows: tuple[tuple[str, ...], ...], after: int, gap: int | None, wides
         line = f"{left.ljust(name_start)}{name}{padding}{right}".rstrip()
         lines.append(clip(line, COLUMNS) if width(line) > COLUMNS else line)
     return "\n".join((*lines, "```"))
+
+
+def _clip_name(name: str, room: int) -> str:
+    """Cuts a name short, but not the end that tells it from a namesake."""
+    namesake = _NAMESAKE.fullmatch(name)
+    if namesake and room > width(namesake[2]) + 1:
+        return clip(namesake[1], room - width(namesake[2])) + namesake[2]
+    return clip(name, room)
 
 
 def _span(columns: Iterable[Sequence[str]], gap: int) -> int:

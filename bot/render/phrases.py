@@ -50,6 +50,19 @@ def board_caption(board: Board | BoardInfo) -> str:
     return f"{clip(one_line(board.problem.name), 30)} · {clip(one_line(board.gpu), 14)}"
 
 
+def hint(command: str, problem: Problem, gpu: str | None = None, rest: str = "") -> str:
+    """A line that works as typed for this board, as markdown: `/top 901 B200 me`.
+
+    The GPU is left out where the problem has no other. `rest` must be safe already, as `Visit.word_for` is.
+    """
+    words = [f"/{command}", str(problem.id)]
+    if gpu and problem.gpus != (gpu,):
+        words.append(clip(one_line(gpu), 40).replace("`", "'"))
+    if rest:
+        words.append(rest)
+    return f"`{' '.join(words)}`"
+
+
 def problem_name(problem: Problem) -> str:
     """A problem's name and id, as markdown."""
     return f"{plain(problem.name)} ({problem.id})"
@@ -59,6 +72,8 @@ def deadline_text(problem: Problem, now: datetime) -> str:
     """When a problem ends or ended."""
     if problem.deadline is None:
         return "No deadline in this data"
+    if problem.never_ends:
+        return "No deadline"
     if problem.is_running(now):
         return f"Deadline {stamp(problem.deadline)} ({stamp(problem.deadline, 'R')})"
     return f"Ended {stamp(problem.deadline)}"

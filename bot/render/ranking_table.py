@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from bot.core.model import Person
 from bot.core.shown import Entry, RankedEntry
-from bot.core.text import display_name
+from bot.core.text import distinct_names
 from bot.render.blocks import shows_names, table
 from bot.render.numbers import Unit, gap
 
@@ -29,7 +29,8 @@ def ranking_table(
     ranks = ["#", *(str(row.rank) for row in rows)]
     times = [unit.name, *(unit.number(row.seconds) for row in rows)]
     late = late_column(rows)
-    names = ["Name", *(display_name(row.person) for row in rows)]
+    name_of = distinct_names([row.person for row in rows])
+    names = ["Name", *(name_of[row.person] for row in rows)]
 
     extras: list[Column] = []
     if official_ranks is not None:
