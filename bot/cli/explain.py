@@ -44,7 +44,12 @@ def explain(path: Path, *, as_json: bool = False) -> None:
 
 def _as_json(analysis: Analysis) -> str:
     main_kernel = analysis.main_kernel
-    derived = {"main_kernel": main_kernel.name if main_kernel else None, "techniques": analysis.techniques}
+    derived = {
+        "work": analysis.work,
+        "main_kernel": main_kernel.name if main_kernel else None,
+        "techniques": analysis.techniques,
+        "strategies": analysis.strategies,
+    }
     return json.dumps(asdict(analysis) | derived, indent=2)
 
 

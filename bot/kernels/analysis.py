@@ -1,23 +1,27 @@
 """A submission's outline, main kernel and techniques."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
 from bot.kernels.catalogue import TECHNIQUES
 from bot.kernels.definitions import ENTRY_POINT, Definition, Role, Unreadable
 from bot.kernels.evidence import Detector
+from bot.kernels.launches import launches
 from bot.kernels.lines import count_lines, source_text
-from bot.kernels.model import Analysis, Evidence, Kernel, Reading
+from bot.kernels.model import Analysis, Evidence, Kernel, Reading, Step
+from bot.kernels.notes import notes_of
 from bot.kernels.program import Program
 
 # Raise it when the same file would be analysed differently, and stored analyses are made again.
-VERSION = 6
+VERSION = 7
 
 MOST_BYTES = 1_000_000
 MOST_LINES = 50_000
 MOST_TOKENS = 150_000  # a syntax tree takes memory by the token, however short
 MOST_KERNELS = 200
+MOST_STEPS = 40
 _LONGEST_NAME = 100
 TOKEN = re.compile(r"\w+|\S")
 
@@ -93,12 +97,26 @@ def _analysis(program: Program, line_count: int) -> Analysis:
     if len(listed) < len(program.kernels):
         remarks.append(f"Only {MOST_KERNELS} of its {len(program.kernels):,} kernels are listed.")
 
+    kernels = _kernels(program)
+    steps: dict[object, Step] = {}
+    for each in launches(program):
+        kernel = kernels[each.kernel] if each.kernel else None
+        line, text = program.lines.number_at(each.offset), program.lines.quote(each.offset)
+        steps.setdefault(
+            kernel or each.name, Step(kernel.label if kernel else each.name, line, text, kernel, each.library)
+        )
+    main_call = None
+    if "library-only" in places:
+        library, offset = next(iter(libraries.items()))
+        main_call = Step(library, program.lines.number_at(offset), program.lines.quote(offset), library=library)
+        main_call = next((each for each in steps.values() if each.library == library), main_call)
+
     return Analysis(
         reading=Reading.PACKED if hidden and not main else Reading.READ,
         line_count=line_count,
         toolchains=toolchains,
-        kernels=tuple(_kernel(program, each) for each in listed),
-        main_kernel=_kernel(program, main) if main else None,
+        kernels=tuple(kernels[each] for each in listed),
+        main_kernel=kernels[main] if main else None,
         libraries=tuple(libraries),
         evidence=tuple(
             Evidence(name, program.lines.number_at(places[name]), program.lines.quote(places[name]))
@@ -106,6 +124,9 @@ def _analysis(program: Program, line_count: int) -> Analysis:
             if name in places
         ),
         remark=" ".join(remarks),
+        main_call=main_call,
+        steps=tuple(steps.values())[:MOST_STEPS],
+        notes=notes_of(program.text),
     )
 
 
@@ -123,13 +144,28 @@ def _size(kernel: Definition) -> int:
     return sum(bool(line.strip()) for line in kernel.code.split("\n"))
 
 
-def _kernel(program: Program, kernel: Definition) -> Kernel:
+def _kernels(program: Program) -> dict[Definition, Kernel]:
+    """Kernels of one name are told apart by what holds them, or else by their lines."""
+    qualified = {each: f"{each.parent.name if each.parent else ''}.{each.name}" for each in program.kernels}
+    uses = Counter([*qualified.values(), *(each.name for each in qualified)])
+    kernels = {}
+    for each, name in qualified.items():
+        if uses[each.name] == 1:
+            name = ""
+        elif uses[name] > 1 or name.startswith(".") or len(name) > _LONGEST_NAME:
+            name = f"{each.name[:_LONGEST_NAME]}@{program.lines.number_at(each.signature_at)}"
+        kernels[each] = _kernel(program, each, name)
+    return kernels
+
+
+def _kernel(program: Program, kernel: Definition, distinct_name: str) -> Kernel:
     return Kernel(
         name=kernel.name[:_LONGEST_NAME],
         toolchain=kernel.toolchain,
         first_line=program.lines.number_at(kernel.signature_at),
         last_line=program.lines.number_at(kernel.end - 1),
         is_reached=kernel in program.reach.called,
+        distinct_name=distinct_name,
     )
 
 

@@ -3,9 +3,9 @@
 import json
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from typing import Self
+from typing import Any, Self
 
-from bot.kernels.catalogue import TOOLCHAINS
+from bot.kernels.catalogue import STRATEGIES, TOOLCHAINS
 
 
 class Reading(StrEnum):
@@ -17,6 +17,14 @@ class Reading(StrEnum):
     TOO_LARGE = "too large"
 
 
+class Work(StrEnum):
+    """What does a file's work."""
+
+    KERNEL = "kernel"  # `Analysis.main_kernel`
+    LIBRARY = "library"  # `Analysis.main_call`. Kernels of the author's may help it
+    UNKNOWN = "unknown"  # `Analysis.remark` says what could not be read
+
+
 @dataclass(frozen=True)
 class Kernel:
     """A function that runs on the GPU, and where it stands in its file."""
@@ -26,6 +34,12 @@ class Kernel:
     first_line: int  # of its signature. Lines count from 1, as in `source_lines`
     last_line: int
     is_reached: bool  # from `custom_kernel`
+    distinct_name: str = ""  # only where kernels share a name: `Small.kernel`, or else `kernel@120` by its line
+
+    @property
+    def label(self) -> str:
+        """What to call it, so that it is not taken for another of its file."""
+        return self.distinct_name or self.name
 
     @property
     def line_count(self) -> int:
@@ -52,6 +66,26 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Step:
+    """A kernel's launch, or a call into a library."""
+
+    name: str  # the author's own text: the kernel's label, or what is called, such as `torch.bmm`
+    line: int  # of the launch or call
+    text: str  # the author's own text: that line, clipped
+    kernel: Kernel | None = None  # None for a library call
+    library: str = ""  # such as "cuBLAS"; empty for a kernel
+    is_conditional: bool = False  # on some paths only, so it may run instead of its neighbours
+
+
+@dataclass(frozen=True)
+class Notes:
+    """The author's own prose from a file's header. It is as secret as the code, and is no markup."""
+
+    text: str  # at most 24 lines and 1,200 characters, ending in an ellipsis if it was cut
+    line: int
+
+
+@dataclass(frozen=True)
 class Analysis:
     """What one file is made of: its toolchains, kernels, libraries and techniques."""
 
@@ -59,14 +93,29 @@ class Analysis:
     line_count: int
     toolchains: tuple[str, ...] = ()  # the main kernel's first
     kernels: tuple[Kernel, ...] = ()  # in the file's order
-    main_kernel: Kernel | None = None
+    main_kernel: Kernel | None = None  # None unless a kernel does the work
     libraries: tuple[str, ...] = ()  # those that it calls, such as "cuBLASLt", the most telling first
     evidence: tuple[Evidence, ...] = ()  # one for each technique, in the catalogue's order
     remark: str = ""  # a plain sentence on what could not be read. It quotes nothing of the file
+    main_call: Step | None = None  # None unless a library does the work
+    steps: tuple[Step, ...] = ()  # in launch order, each kernel and each kind of call once; at most 40
+    notes: Notes | None = None
+
+    @property
+    def work(self) -> Work:
+        """What does the work."""
+        if self.main_kernel:
+            return Work.KERNEL
+        return Work.LIBRARY if self.main_call else Work.UNKNOWN
 
     @property
     def techniques(self) -> tuple[str, ...]:
+        """Every idea that it shows, strategies included."""
         return tuple(each.technique for each in self.evidence)
+
+    @property
+    def strategies(self) -> tuple[str, ...]:
+        return tuple(name for name in self.techniques if name in STRATEGIES)
 
     def to_json(self) -> str:
         """The form in which an analysis is stored."""
@@ -85,7 +134,16 @@ class Analysis:
             tuple(stored["libraries"]),
             tuple(Evidence(**each) for each in stored["evidence"]),
             stored["remark"],
+            _step(stored["main_call"]) if stored.get("main_call") else None,
+            tuple(map(_step, stored.get("steps", ()))),
+            Notes(**stored["notes"]) if stored.get("notes") else None,
         )
+
+
+def _step(stored: dict[str, Any]) -> Step:
+    if stored["kernel"]:
+        stored["kernel"] = Kernel(**stored["kernel"])
+    return Step(**stored)
 
 
 class Extent(StrEnum):

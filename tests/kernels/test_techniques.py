@@ -48,6 +48,16 @@ USES = [
     (gluon("warpgroup_mma(gl.allocate_shared_memory(x))"), "wgmma shared-memory"),
     (tilelang("for k in T.Pipelined(8, num_stages=3):\n    T.gemm(a, b, c)"), "tile-dot pipelining"),
     (tilelang("T.use_swizzle(10)\ntile = T.alloc_shared((8, 8))"), "shared-memory tile-order"),
+    (triton("tl.sigmoid(tl.dot(x, x))"), "fusion tile-dot"),
+    (triton(host="data = torch.mm(data.half(), data.half())"), "lower-precision"),
+    (triton(host="torch.backends.cuda.matmul.allow_tf32 = True\ndata = data @ data"), "tf32"),
+    (triton(host="data = data.permute(0, 2, 1).contiguous()"), "changed-layout"),
+    (cuda(host="if (k == 2048) { n = 4; } else if (k == 7168) { n = 8; }"), "shape-paths"),
+    (triton("y = x * tl.rsqrt(tl.sum(x * x) / BLOCK + eps)"), "own-norm"),
+    (cuda("out[0] = __nv_cvt_fp4x2_to_halfraw2(x[0], __NV_E2M1);"), "fp4-convert"),
+    (cuda("out[0] = __expf(x[0]);"), "fast-math"),
+    (triton(before="KEPT = {}", host="if 1 not in KEPT:\n    KEPT[1] = torch.empty(8)"), "kept-buffers"),
+    (triton(options="launch_pdl=True"), "dependent-launch"),
     ("def custom_kernel(data):\n    return data + 1", "library-only"),
 ]
 
