@@ -120,7 +120,7 @@ class Board:
         self._rank()
 
     def _rank(self) -> None:
-        deadline = self.problem.deadline
+        deadline = self.problem.closes_at
         current = self._bests.compress(self._beaten_at == NEVER)
         self._current = self._ranked(current)
         self.has_late_bests = deadline is not None and bool((current["time"] > to_micros(deadline)).any())

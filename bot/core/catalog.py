@@ -104,12 +104,12 @@ def suggest_gpus(typed: str, boards: Iterable[Board], limit: int) -> list[str]:
 def grouped(problems: Iterable[Problem], now: datetime) -> list[tuple[str, Problem]]:
     """Problems with their headings: running ones by deadline, then competitions, the latest first."""
     groups: dict[str, list[Problem]] = {}
-    for problem in sorted(problems, key=lambda problem: (problem.deadline or EPOCH, problem.id)):
+    for problem in sorted(problems, key=lambda problem: (problem.closes_at or EPOCH, problem.id)):
         heading = RUNNING if problem.takes_entries(now) else COMPETITION_OF.get(problem.name, OTHER)
         groups.setdefault(heading, []).append(problem)
 
     def prominence(heading: str) -> tuple[bool, bool, datetime]:
-        last_deadline = groups[heading][-1].deadline or EPOCH
+        last_deadline = groups[heading][-1].closes_at or EPOCH
         return heading == RUNNING, heading != OTHER, last_deadline
 
     headings = sorted(groups, key=prominence, reverse=True)

@@ -34,6 +34,15 @@ class ProblemFacts(Facts):
     shapes: tuple[ShapeFacts, ...] = ()  # all that are benchmarked, where any has a published limit
 
 
+class WriteUp(Facts):
+    """A competitor's own account of their kernels."""
+
+    title: str
+    url: str
+    author: str
+    problems: tuple[str, ...]  # by name
+
+
 class Competition(Facts):
     """Some boards, and the rule that makes standings of them."""
 
@@ -58,6 +67,7 @@ class PublishedCompetition(Competition):
     is_practice: bool = False
     ranking_by: str | None = None
     problems: tuple[ProblemFacts, ...] = Field(alias="problem")
+    write_ups: tuple[WriteUp, ...] = Field((), alias="write_up")
 
 
 class _HostFile(Facts):
@@ -104,6 +114,14 @@ def is_practice(problem: Problem) -> bool:
     return competition is not None and competition.is_practice
 
 
+def write_ups(problem: Problem) -> tuple[WriteUp, ...]:
+    """The known write-ups of a problem, any winner's first. Generated results have none."""
+    competition = competition_of(problem.name)
+    if competition is None or problem.is_generated:
+        return ()
+    return tuple(each for each in competition.write_ups if problem.name in each.problems)
+
+
 def load_competitions(path: Path | None) -> tuple[Competition, ...]:
     """The packaged competitions, and the host's in the file at `path`.
 
@@ -132,10 +150,11 @@ def load_competitions(path: Path | None) -> tuple[Competition, ...]:
 
 def _with_own_rule(packaged: Competition, own: Competition) -> Competition:
     boards = own.standings.boards or packaged.standings.boards
+    closes = own.standings.closes or packaged.standings.closes
     return Competition(
         name=packaged.name,
         aliases=(*packaged.aliases, *own.aliases),
-        standings=own.standings.model_copy(update={"boards": boards}),
+        standings=own.standings.model_copy(update={"boards": boards, "closes": closes}),
     )
 
 
@@ -163,6 +182,8 @@ def _explained(error: ErrorDetails) -> str:
     if steps[2:3] == ["standings"]:
         del steps[3:4], steps[6:]
     key = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in steps).removeprefix(".")
+    if key.endswith(".standings.closes"):
+        return f"{key} must be a date and time with a zone, such as 2026-03-01T18:00:00Z"
     match error["type"]:
         case "extra_forbidden":
             return f"{key} is not a key that belongs there"

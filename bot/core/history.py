@@ -11,11 +11,11 @@ from bot.core.results import Results
 
 
 def is_decided(results: Results, now: datetime) -> bool:
-    """Whether the ranking at the deadline is all here, so that a winner can be named."""
+    """Whether the ranking at the close of entries is all here, so that a winner can be named."""
     problem = results.problem
-    if problem.deadline is None or problem.is_running(now) or problem.is_loading:
+    if problem.closes_at is None or problem.is_contested(now) or problem.is_loading:
         return False
-    return not results.awaits_results(problem.deadline, now)
+    return not results.awaits_results(problem.closes_at, now)
 
 
 def known_until(results: Results, now: datetime) -> datetime:

@@ -111,6 +111,12 @@ class Problem:
     is_generated: bool = False  # the demo, or an export of it that was imported
     is_loading: bool = False  # its history, or even its ranking, is not all here yet
     is_settling: bool = False  # its source may yet report results that were sent before the deadline
+    closes: datetime | None = None  # only where its competition closed entries before the deadline
+
+    @property
+    def closes_at(self) -> datetime | None:
+        """When entries close, which decides who won and what is late. Code goes by `deadline`."""
+        return self.closes or self.deadline
 
     @property
     def coverage(self) -> Coverage:
@@ -124,7 +130,7 @@ class Problem:
     @property
     def never_ends(self) -> bool:
         """Whether its deadline stands for none: KernelBot needs one, so practice boards get the end of 2100."""
-        return self.deadline is not None and self.deadline > _LAST_REAL_DEADLINE
+        return self.closes_at is not None and self.closes_at > _LAST_REAL_DEADLINE
 
     @property
     def origins(self) -> set[Origin]:
@@ -135,9 +141,13 @@ class Problem:
         """Whether it has a deadline that has not passed."""
         return self.deadline is not None and now <= self.deadline
 
+    def is_contested(self, now: datetime) -> bool:
+        """Whether entries have yet to close, so that one sent now could win."""
+        return self.closes_at is not None and now <= self.closes_at
+
     def takes_entries(self, now: datetime) -> bool:
-        """Whether it is running, and this data will show it."""
-        return self.is_running(now) and not self.coverage.is_frozen
+        """Whether it is contested, and this data will show it."""
+        return self.is_contested(now) and not self.coverage.is_frozen
 
     def keeps_code_shut(self, now: datetime) -> bool:
         """Whether its code is secret, and its code ids too, which tell who sent the same file.
@@ -147,8 +157,8 @@ class Problem:
         return self.is_running(now) and not self.coverage.code_is_published
 
     def is_late(self, moment: datetime) -> bool:
-        """Whether `moment` is after the deadline."""
-        return self.deadline is not None and moment > self.deadline
+        """Whether `moment` is after entries closed."""
+        return self.closes_at is not None and moment > self.closes_at
 
 
 @dataclass(frozen=True)

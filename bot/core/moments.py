@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
 from dateutil import parser
+from dateutil.relativedelta import relativedelta
 
 from bot.core.errors import Mistake
 from bot.core.model import EPOCH, Problem
@@ -13,13 +14,16 @@ from bot.core.text import plain
 EXAMPLES = "`deadline`, `yesterday`, `2025-11-20`, `2025-11-20 18:30` (UTC) or `3d ago`"
 
 _UNITS = {
+    **dict.fromkeys(("s", "sec", "second"), timedelta(seconds=1)),
     **dict.fromkeys(("m", "min", "minute"), timedelta(minutes=1)),
     **dict.fromkeys(("h", "hr", "hour"), timedelta(hours=1)),
     **dict.fromkeys(("d", "day"), timedelta(days=1)),
-    **dict.fromkeys(("w", "week"), timedelta(weeks=1)),
+    **dict.fromkeys(("w", "wk", "week"), timedelta(weeks=1)),
 }
+_MONTHS = {**dict.fromkeys(("mo", "month"), 1), **dict.fromkeys(("y", "yr", "year"), 12)}
 _DAYS_BACK = {"today": 0, "yesterday": 1}
-_AGO = re.compile(r"(\d{1,6}(?:\.\d+)?) ?([a-z]+?)s? ago")
+_SPAN = re.compile(r"(?:(\d{1,6}(?:\.\d+)?) ?|(?:an?|one|last|past) )([a-z]+?)s?(?![a-z])(?:,? (?:and )?)?")
+_AGO = re.compile(rf"(?:-|last |past )?((?:{_SPAN.pattern})+?)(?: ?ago)?")
 _DISCORD_TIMESTAMP = re.compile(r"<t:(\d{1,11})(?::[a-z])?>")
 # dateutil fills in what is missing and takes "UTC+2" for the west, so it is given only parts that are whole.
 _CLOCK = re.compile(
@@ -44,8 +48,8 @@ def _parse(typed: str, problem: Problem | None, now: datetime, option: str, time
     if text != "deadline":
         with suppress(ValueError, OverflowError, KeyError):
             readings = _readings(text, now, time_of_day)
-    elif problem and problem.deadline:
-        readings = {problem.deadline}
+    elif problem and problem.closes_at:
+        readings = {problem.closes_at}
     else:
         cause = "This data gives no deadline for that problem." if problem else "`deadline` needs a single problem."
         raise Mistake(f"{cause} Give a date, such as `2025-11-20`.")
@@ -70,9 +74,12 @@ def _readings(text: str, now: datetime, time_of_day: time) -> set[datetime]:
     stamp = _DISCORD_TIMESTAMP.fullmatch(text)
     if stamp:
         return {EPOCH + timedelta(seconds=int(stamp[1]))}
+    if text in ("now", "right now"):
+        return {now}
     ago = _AGO.fullmatch(text)
     if ago:
-        return {now - float(ago[1]) * _UNITS[ago[2]]}
+        with suppress(KeyError):  # not a unit, as in "20 nov"
+            return {_before(now, ago[1])}
     if re.search(r"\d[+-]\d\d:", text) and not re.search(r"[ t]\d", text):
         return set()  # an offset with no time, which would be taken for the time
     if ":" in text:
@@ -85,6 +92,17 @@ def _readings(text: str, now: datetime, time_of_day: time) -> set[datetime]:
     # Today has no end yet.
     latest = {day: datetime.combine(day, time_of_day, UTC) for day in _days(text, now)}
     return {min(moment, now) if day == now.date() else moment for day, moment in latest.items()}
+
+
+def _before(now: datetime, spans: str) -> datetime:
+    """The moment that lies these spans back, such as `1d 12h`. Months and years go by the calendar."""
+    moment = now
+    for number, unit in _SPAN.findall(spans):
+        if unit in _MONTHS:
+            moment -= relativedelta(months=int(number or 1) * _MONTHS[unit])
+        else:
+            moment -= float(number or 1) * _UNITS[unit]
+    return moment
 
 
 def _days(text: str, now: datetime) -> set[date]:

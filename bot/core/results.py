@@ -8,7 +8,17 @@ from functools import cached_property
 import numpy as np
 
 from bot.core.board import Board, to_attempts
-from bot.core.model import FAILURES, LARGEST_ID, LONGEST_RUN, Problem, Submission, Verdict, from_micros, to_micros
+from bot.core.model import (
+    FAILURES,
+    LARGEST_ID,
+    LONGEST_RUN,
+    Origin,
+    Problem,
+    Submission,
+    Verdict,
+    from_micros,
+    to_micros,
+)
 from bot.core.rows import Job, Names, Rows, between
 from bot.core.rule import has_ended, is_disqualified, judge
 
@@ -111,7 +121,11 @@ class Results:
 
     def awaits_results(self, deadline: datetime, now: datetime) -> bool:
         """Whether something submitted in time may still be running."""
-        if self.problem.is_settling:
+        problem = self.problem
+        if problem.closes and problem.origin is Origin.SITE and problem.is_running(deadline + LONGEST_RUN):
+            # The site shows no running job, and its own mark is about the board's deadline.
+            return now < deadline + LONGEST_RUN
+        if problem.is_settling:
             return True
         return bool((self._running(now)["time"] <= to_micros(deadline)).any())
 

@@ -1,10 +1,11 @@
 """The rules that turn places on several boards into one total. A competition's TOML chooses one and sets its keys."""
 
+import re
 from typing import Annotated, ClassVar, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
 
 Numbers: TypeAlias = NDArray[np.float64]
 Ranks: TypeAlias = NDArray[np.intp]
@@ -12,6 +13,16 @@ Ranks: TypeAlias = NDArray[np.intp]
 MOST_BOARDS = 12
 Name = Annotated[str, Field(min_length=1, max_length=60)]
 _Amount = Annotated[float, Field(strict=True, ge=0.001, le=1e6)]
+
+
+def _refuse_number(value: object) -> object:
+    """pydantic would take 20251201 for seconds since 1970."""
+    if re.fullmatch(r"[-+\d][\d.]*", str(value).strip()):
+        raise ValueError("a number is no moment")
+    return value
+
+
+_Moment = Annotated[AwareDatetime, BeforeValidator(_refuse_number)]
 
 
 class Facts(BaseModel):
@@ -24,7 +35,7 @@ class CountedBoard(Facts):
     """A board that counts for a competition, as its TOML names it."""
 
     problem: StrictInt | Name  # an id or a name
-    gpu: Name | None = None  # by default, the one with most people
+    gpu: Name | None = None  # by default, the one with most people when entries closed
     weight: _Amount = 1
 
 
@@ -32,7 +43,7 @@ class Rule(Facts):
     """What every way of scoring a competition has."""
 
     boards: tuple[CountedBoard, ...] = Field((), max_length=MOST_BOARDS)
-    closes: AwareDatetime | None = None  # where entries closed before the boards did
+    closes: _Moment | None = None  # where entries closed before the boards did
     note: str = Field("", max_length=200)  # how sure the rule is, for under the table
 
     is_mean: ClassVar[bool] = False  # rather than a sum

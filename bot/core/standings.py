@@ -9,6 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from bot.core.board import Board, Ranking
+from bot.core.catalog import gpus_called
+from bot.core.closing import closing_time, counted_problem
 from bot.core.model import Person
 from bot.core.people import Directory
 from bot.core.scoring import CountedBoard, Numbers, Ranks, Rule, SpeedOfLight
@@ -18,15 +20,18 @@ from bot.core.speed_of_light import overall_limit
 _DECIMALS = 9  # totals that differ only by the order of their additions are a tie
 
 
-def find_counted_board(counted: CountedBoard, snapshot: Snapshot) -> Board | None:
-    """The board that a rule names, if this data has it. Without a GPU, that is the busiest."""
-    for results in snapshot.results.values():
-        if str(counted.problem) in (results.problem.name, str(results.problem.id)):
-            boards = list(results.boards)
-            if counted.gpu:
-                boards = [board for board in boards if board.gpu.casefold() == counted.gpu.casefold()]
-            return boards[0] if boards else None
-    return None
+def find_counted_board(counted: CountedBoard, snapshot: Snapshot, rule: Rule | None = None) -> Board | None:
+    """The board that a rule names, if this data has it. Without a GPU, that is the busiest when entries closed."""
+    problem = counted_problem(counted, snapshot.problems)
+    if problem is None:
+        return None
+    boards = snapshot.results[problem.id].boards
+    if counted.gpu:
+        return next((board for board in boards if gpus_called(counted.gpu, [board.gpu])), None)
+    if len(boards) == 1:
+        return boards[0]
+    closes = closing_time(rule, problem) if rule else problem.closes_at
+    return min(boards, key=lambda board: (-len(board.ranking(closes)), board.gpu), default=None)
 
 
 class ScoredBoard:
@@ -35,7 +40,7 @@ class ScoredBoard:
     def __init__(self, rule: Rule, board: Board, weight: float, now: datetime, at: datetime | None) -> None:
         self.board = board
         self.weight = weight
-        self.closes = min(filter(None, (board.problem.deadline, rule.closes)), default=None)
+        self.closes = closing_time(rule, board.problem)
         self.is_open = self.closes is not None and (at or now) < self.closes
         self.moment = at if self.is_open else self.closes or at  # None takes every entry
         self.ranking: Ranking = board.ranking(self.moment)
@@ -71,10 +76,18 @@ class OverallRanking:
     """Everyone ranked on any of the boards, best first. Equal totals share a rank."""
 
     def __init__(self, rule: Rule, snapshot: Snapshot, now: datetime, at: datetime | None = None) -> None:
-        found = [(counted, find_counted_board(counted, snapshot)) for counted in rule.boards]
         self.rule = rule
-        self.missing = [counted for counted, board in found if board is None]
-        self.boards = [ScoredBoard(rule, board, counted.weight, now, at) for counted, board in found if board]
+        self.boards: list[ScoredBoard] = []
+        self.missing: list[CountedBoard] = []
+        self.repeated: list[CountedBoard] = []  # other spellings of a board that is already counted
+        for counted in rule.boards:
+            board = find_counted_board(counted, snapshot, rule)
+            if board is None:
+                self.missing.append(counted)
+            elif any(scored.board is board for scored in self.boards):
+                self.repeated.append(counted)
+            else:
+                self.boards.append(ScoredBoard(rule, board, counted.weight, now, at))
         self._people = max((each.names.people for each in snapshot.results.values()), key=len, default=())
 
         # A board that nobody has entered yet would only dilute a mean.

@@ -1,6 +1,7 @@
 """Who won a board, and who leads it only by coming late.
 
-Late entries count in the official ranking, so its leader need not be the winner.
+Late entries count in the official ranking, so its leader need not be the winner. "The deadline" here
+is when entries closed, `Problem.closes_at`.
 """
 
 from dataclasses import dataclass

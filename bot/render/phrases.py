@@ -70,13 +70,13 @@ def problem_name(problem: Problem) -> str:
 
 def deadline_text(problem: Problem, now: datetime) -> str:
     """When a problem ends or ended."""
-    if problem.deadline is None:
+    if problem.closes_at is None:
         return "No deadline in this data"
     if problem.never_ends:
         return "No deadline"
-    if problem.is_running(now):
-        return f"Deadline {stamp(problem.deadline)} ({stamp(problem.deadline, 'R')})"
-    return f"Ended {stamp(problem.deadline)}"
+    if problem.is_contested(now):
+        return f"Deadline {stamp(problem.closes_at)} ({stamp(problem.closes_at, 'R')})"
+    return f"Ended {stamp(problem.closes_at)}"
 
 
 def entry_caption(entry: Entry) -> str:

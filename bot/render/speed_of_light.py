@@ -20,10 +20,19 @@ def limit_text(seconds: float) -> str:
 
 
 def limit_phrase(problem: Problem, gpu: str, score: float | None = None) -> str:
-    """`2.15× the speed of light (8.631 µs)`, or the limit alone if there is no score. Empty if none is known."""
+    """`2.15× slower than the speed of light (8.631 µs)`, or the limit alone with no score. Empty if unknown."""
     limit = overall_limit(problem, gpu)
     if limit is None:
         return ""
     if score is None or score == float("inf"):
         return f"Speed of light: {limit_text(limit)}"
-    return f"{times(score / limit)} the speed of light ({limit_text(limit)})"
+    return f"{against_limit(score / limit)} ({limit_text(limit)})"
+
+
+def against_limit(ratio: float) -> str:
+    """A time divided by its limit, in words. A limit is an estimate, so a time can be under it."""
+    if ratio < 0.995:
+        return f"{times(1 / ratio)} faster than the estimated speed of light"
+    if ratio < 1.005:
+        return "at the speed of light"
+    return f"{times(ratio)} slower than the speed of light"

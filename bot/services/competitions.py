@@ -54,15 +54,16 @@ def require_competition(visit: Visit, typed: str) -> Competition:
 
 def boards_of(visit: Visit, competition: Competition) -> list[Board]:
     """The boards that count for a competition, as far as this data has them."""
-    found = (find_counted_board(counted, visit.snapshot) for counted in competition.standings.boards)
-    return [board for board in found if board]
+    rule = competition.standings
+    found = (find_counted_board(counted, visit.snapshot, rule) for counted in rule.boards)
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def suggested_competitions(visit: Visit, typed: str = "") -> list[Competition]:
     """The competitions in this data that are named like `typed`, the latest first among equals."""
 
     def last_deadline(competition: Competition) -> datetime:
-        return max(board.problem.deadline or EPOCH for board in boards_of(visit, competition))
+        return max(board.problem.closes_at or EPOCH for board in boards_of(visit, competition))
 
     present = [each for each in visit.services.settings.competitions if boards_of(visit, each)]
     present.sort(key=last_deadline, reverse=True)

@@ -34,7 +34,7 @@ class ResultsFeed:
         self._settings = settings
         self.results_source = results_source
         self.source = self.results_source.open(url)
-        self.mirror = Mirror(self.source)
+        self.mirror = Mirror(self.source, settings.competitions)
         self._checked = False
         self._last_asked: Set[int] = set()  # what the last reply was about
         self._outage = Outage(log, "%s Trying again, with back-off.", when_over="The database is answering again.")
@@ -187,7 +187,7 @@ class ResultsFeed:
     async def _switch_to(self, url: str) -> None:
         spare = self.results_source.open(url)
         try:
-            mirror = Mirror(spare)
+            mirror = Mirror(spare, self._settings.competitions)
             await mirror.sync()
             self.source, spare = spare, self.source
             self.mirror = mirror

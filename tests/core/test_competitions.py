@@ -1,7 +1,8 @@
 import pytest
 
-from bot.core.competitions import competitions, find_competition, load_competitions
+from bot.core.competitions import competitions, find_competition, load_competitions, write_ups
 from bot.core.errors import SetupError
+from bot.core.model import Problem
 from tests.helpers import cli
 
 CUP = """[[competition]]
@@ -34,6 +35,19 @@ def test_a_host_adds_a_competition(tmp_path, text):
     assert find_competition("CAFÉ  cup", loaded).standings.podium == (10, 6)
 
 
+def test_write_ups_are_of_their_competition_s_problems():
+    for competition in competitions():
+        names = {problem.name for problem in competition.problems}
+        assert all(set(each.problems) <= names and each.url.startswith("https://") for each in competition.write_ups)
+    assert [each.author for each in write_ups(Problem(496, "trimul", None))][:2] == ["Arseni Ivanov", "David Berard"]
+    assert write_ups(Problem(496, "trimul", None, is_generated=True)) == write_ups(Problem(1, "other", None)) == ()
+
+
+def test_another_rule_keeps_when_entries_closed(tmp_path):
+    loaded = load(tmp_path, '[[competition]]\nname = "trimul"\nstandings = { rule = "podium_points" }')
+    assert str(find_competition("trimul", loaded).standings.closes) == "2025-09-30 00:00:00+00:00"
+
+
 def test_a_host_replaces_a_rule_and_keeps_the_boards(tmp_path):
     loaded = load(tmp_path, '[[competition]]\nname = "nvfp4"\nstandings = { rule = "mean_rank" }')
     rule = find_competition("nvfp4", loaded).standings
@@ -52,7 +66,8 @@ def test_a_host_replaces_a_rule_and_keeps_the_boards(tmp_path):
         ('"podium_points"', '"podium"', "standings.rule must be one of 'place_points', 'podium_points'"),
         ('"podium_points"', '"mean_rank"', "competition[1].standings.podium is not a key"),
         ("rule =", "rules =", "standings.rule is missing"),
-        ("podium =", "closes = 2026-01-01T00:00:00\npodium =", "standings.closes should have timezone info"),
+        ("podium =", "closes = 2026-01-01T00:00:00\npodium =", "standings.closes must be a date and time with a"),
+        *(("podium =", f"closes = {n}\npodium =", "closes must be a date") for n in ("20251201", '"2025"', "1e9")),
         ("name", "nmae", "competition[1].nmae is not a key"),
         ('["cup"]', '"cup"', "competition[1].aliases must be a list"),
         ('["cup"]', '["Helion"]', 'competition[1].aliases: "helion" already means Helion'),

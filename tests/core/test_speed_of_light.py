@@ -73,7 +73,7 @@ def test_packaged_figures_serve_data_that_has_only_a_name():
     by_id = {problem.id: problem for problem in problems}
     assert [p.id for p in problems if overall_limit(p, p.gpus[-1])] == [463, 563, 564, 565, 595, 597, 598, 697, 730]
     assert sum(map(bool, shape_limits(by_id[399], "MI300", benchmarked_shapes(by_id[399])))) == 6
-    assert limit_phrase(by_id[595], "NVIDIA", 18.55e-6) == "2.15× the speed of light (8.631 µs)"
+    assert limit_phrase(by_id[595], "NVIDIA", 18.55e-6) == "2.15× slower than the speed of light (8.631 µs)"
     assert limit_phrase(by_id[595], "H100") == ""
 
 

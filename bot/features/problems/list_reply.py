@@ -34,11 +34,11 @@ def _line(problem: Problem, now: datetime) -> str:
 
 
 def _deadline(problem: Problem, now: datetime) -> str:
-    if problem.deadline is None:
+    if problem.closes_at is None:
         return "no deadline given"
-    date = stamp(problem.deadline, "d")
+    date = stamp(problem.closes_at, "d")
     if problem.takes_entries(now):
         return f"ends {date}"
-    if problem.is_running(now):
+    if problem.is_contested(now):
         return f"deadline {date}"
     return f"ended {date}"

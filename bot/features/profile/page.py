@@ -54,7 +54,7 @@ def _row(board: Board, results: Results, person: Person, now: datetime) -> Profi
     decided = is_decided(results, now)
     if decided:
         medal_place = board.ranking_at_deadline.place_of(person)
-    elif problem.deadline is None or problem.is_running(now):
+    elif problem.closes_at is None or problem.is_contested(now):
         medal_place = place
     else:
         medal_place = None  # it has ended, but results are missing

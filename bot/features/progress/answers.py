@@ -34,7 +34,7 @@ async def look_up(request: Progress, visit: Visit) -> ProgressPage:
         board,
         results.boards,
         [person, *rivals],
-        now=known_until(results, now) if board.problem.is_running(now) else now,
+        now=known_until(results, now) if board.problem.is_contested(now) else now,
         is_decided=is_decided(results, now),
         records_failures=results.records_failures,
     )

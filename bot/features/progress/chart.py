@@ -57,7 +57,7 @@ def climb_chart(
         series=tuple(series),
         record=packed_points(board.record_rows),
         leads=tuple((lead.time.timestamp(), people.index(lead.person)) for lead in leads),
-        deadline=board.problem.deadline,
+        deadline=board.problem.closes_at,
         since=coarse(since) if since and to_micros(since) > min(first_moments) else None,
         now=coarse(now) if now else None,
         speed_of_light=overall_limit(board.problem, board.gpu),

@@ -40,7 +40,7 @@ def records_chart(
         series=tuple(series),
         record=points(records),
         leads=leads,
-        deadline=board.problem.deadline,
+        deadline=board.problem.closes_at,
         until=coarse(end),
         now=coarse(now),
         speed_of_light=overall_limit(board.problem, board.gpu),

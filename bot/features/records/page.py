@@ -28,12 +28,12 @@ def records_page(request: Records, board: Board, results: Results, now: datetime
     longest = chart = None
     if records:
         # Counted past the deadline, the last holder would always come out longest.
-        end = min(known_until(results, now), problem.deadline or now)
+        end = min(known_until(results, now), problem.closes_at or now)
         holders = time_in_first(records, end)
         if holders and not problem.is_loading:
             person, held = holders[0]
-            longest = LongestLead(person, held.total_seconds(), is_up_to_deadline=end == problem.deadline)
-        drawn_until = end if problem.is_running(now) else now
+            longest = LongestLead(person, held.total_seconds(), is_up_to_deadline=end == problem.closes_at)
+        drawn_until = end if problem.is_contested(now) else now
         chart = records_chart(board, records, [person for person, _ in holders], end, drawn_until)
 
     return RecordsPage(

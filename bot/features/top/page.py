@@ -120,7 +120,7 @@ def _listing(
         for place in shown.rows.places(page.start, page.stop)
     )
 
-    deadline = board.problem.deadline
+    deadline = board.problem.closes_at
     is_before_deadline = shown.at and deadline and shown.at < deadline
     overview = TopOverview(
         board=BoardInfo.of(board),

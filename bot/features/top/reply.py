@@ -83,7 +83,7 @@ def _shared_parts(request: Top, overview: TopOverview, rows: tuple[TopRow, ...])
 def _period(overview: TopOverview) -> str:
     parts = []
     if overview.at:
-        is_deadline = overview.at == overview.board.problem.deadline
+        is_deadline = overview.at == overview.board.problem.closes_at
         parts.append("At the deadline" if is_deadline else f"As of {stamp(overview.at)}")
     if overview.since:
         parts.append(f"Moves since {stamp(overview.since)}")
@@ -171,7 +171,7 @@ def _small_print(overview: TopOverview, rows: Sequence[TopRow]) -> str:
 
 def _deadline_buttons(request: Top, overview: TopOverview) -> list[Button]:
     """Switches between the ranking at the deadline and the one with late entries."""
-    deadline = overview.board.problem.deadline
+    deadline = overview.board.problem.closes_at
     if deadline is None or not overview.has_deadline_ranking:
         return []
     if overview.at == deadline:

@@ -38,7 +38,7 @@ def board_news(news: BoardNews, results: Results, top: int, *, of_group: bool = 
 
 def last_day(moment: ProblemAtMoment, *, of_group: bool = False) -> Reply:
     """A reminder of the deadline, with each board's leader."""
-    deadline = moment.problem.deadline or moment.now
+    deadline = moment.problem.closes_at or moment.now
     # The bot may have been down when the day began.
     is_on_time = deadline - moment.now > REMINDER - timedelta(hours=1)
     title = "24 hours to go" if is_on_time else "Under 24 hours to go"
@@ -57,7 +57,7 @@ def last_day(moment: ProblemAtMoment, *, of_group: bool = False) -> Reply:
 
 def final_standings(moment: ProblemAtMoment, top: int, *, of_group: bool = False) -> list[Reply]:
     """One message for each board that had entries at the deadline."""
-    deadline = moment.problem.deadline
+    deadline = moment.problem.closes_at
     in_group = " in the group" if of_group else ""
     replies = []
     for board in moment.results.boards:

@@ -57,7 +57,7 @@ async def subscribe(
     return Subscribed(
         made,
         problem,
-        is_past_deadline=problem is not None and not problem.is_running(visit.now),
+        is_past_deadline=problem is not None and not problem.is_contested(visit.now),
         next_digest_at=digest.next_after(visit.now, made.since) if digest else None,
         is_frozen=_are_all_frozen([problem] if problem else visit.snapshot.problems),
         is_group_empty=members == [],

@@ -47,7 +47,7 @@ class BoardNews:
 
 def phase_of(results: Results, now: datetime) -> Phase:
     """The phase of a problem. One with no deadline stays open."""
-    deadline = results.problem.deadline
+    deadline = results.problem.closes_at
     if deadline is None or now < deadline - REMINDER:
         return Phase.OPEN
     if now <= deadline:
@@ -93,7 +93,7 @@ class ProblemAtMoment:
         """The bookmark of a channel that has been told everything."""
         return {
             "history": self.history,
-            "deadline": str(self.problem.deadline),
+            "deadline": str(self.problem.closes_at),
             "phase": self.phase.value,
             "boards": _as_stored(self._current),
         }
@@ -116,7 +116,7 @@ class ProblemAtMoment:
         if self.problem.is_test_board or is_practice(self.problem):
             return False
         if seen is None or seen["history"] != self.history:
-            deadline = self.problem.deadline
+            deadline = self.problem.closes_at
             return deadline is not None and deadline >= subscription.since
         return self.phase is not Phase.FINAL or seen["phase"] != Phase.FINAL
 
@@ -147,8 +147,8 @@ class ProblemAtMoment:
     def _phase_last_told(self, seen: Bookmark | None) -> Phase:
         if seen is None:
             return Phase.OPEN
-        has_deadline_moved = seen["deadline"] != str(self.problem.deadline)
-        if has_deadline_moved and self.problem.is_running(self.now):
+        has_deadline_moved = seen["deadline"] != str(self.problem.closes_at)
+        if has_deadline_moved and self.problem.is_contested(self.now):
             return Phase.OPEN
         return Phase(seen["phase"])
 

@@ -5,7 +5,7 @@ and after that only by primary key.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from datetime import datetime, timedelta
 from enum import IntEnum
 from time import monotonic
@@ -13,6 +13,8 @@ from time import monotonic
 import asyncpg
 import numpy as np
 
+from bot.core.closing import with_closing_times
+from bot.core.competitions import Competition, competitions
 from bot.core.model import EPOCH, Origin, Person, Problem
 from bot.core.rows import FIRST_MODES, RUN, SUBMISSION, Job, Names, Rows, between
 from bot.core.snapshot import Snapshot
@@ -40,8 +42,10 @@ class Depth(IntEnum):
 class Mirror:
     """A copy of one database's results, which `sync` brings up to date."""
 
-    def __init__(self, source: SourceDatabase) -> None:
+    def __init__(self, source: SourceDatabase, known: Sequence[Competition] | None = None) -> None:
+        """`known` say when entries closed. By default they are the packaged competitions."""
         self._source = source
+        self._competitions = known or competitions()
         self._submissions = Table(SUBMISSION, "checksum")
         self._runs = Table(RUN, "id")
         self._people = Numbering()
@@ -134,7 +138,8 @@ class Mirror:
 
     async def _read_problems(self) -> None:
         revisions = {problem.id: problem.revision for problem in self._problems}
-        self._problems = [_to_problem(row) for row in await self._source.fetch("problems")]
+        problems = [_to_problem(row) for row in await self._source.fetch("problems")]
+        self._problems = with_closing_times(problems, self._competitions)
         # An import may have changed what no checksum covers.
         if any(revisions.get(problem.id, problem.revision) != problem.revision for problem in self._problems):
             self._owed = Depth.RELOAD

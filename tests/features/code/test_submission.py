@@ -24,7 +24,7 @@ async def test_times_shapes_and_where_it_would_rank(world, chat):
     assert tables(reply) == [["    µs     ±  k", "20.000  0.10  7168", "10.000  0.10  512", "1.0000     0  9"]]
     assert "all with m=64" in reply.text
     assert "Submission 2 · code id 2" in reply.text
-    assert "1.74× the speed of light (8.631 µs) on B200" in reply.text
+    assert "1.74× slower than the speed of light (8.631 µs) on B200" in reply.text
     assert rows(await chat.press(reply, "GPU", "H100"))[0] == ["9.9000", "0.050", "512"]
     assert "**1.67× faster**" in (await chat.press(reply, "Compare with previous best")).text
     assert "**1.50× faster**" in (await chat.press(reply, "Compare with leader")).text

@@ -140,8 +140,8 @@ async def test_a_problem_gives_the_speed_of_light_and_its_description_as_markdow
     await world.submit("ada", 18.55)
     text = (await chat.slash("problem", problem="595")).text
     assert "Takes `a_b` and\n```\nM    K\n7168 1\n```\n\\@\u200beveryone \\[x\\](https\\:" in text
-    assert "18.550 µs (1 ranked) · 2.15× the speed of light (8.631 µs)" in text
-    assert "#1 is 2.15× the speed of light (8.631 µs)" in (await chat.slash("top", problem="595")).text
+    assert "18.550 µs (1 ranked) · 2.15× slower than the speed of light (8.631 µs)" in text
+    assert "#1 is 2.15× slower than the speed of light (8.631 µs)" in (await chat.slash("top", problem="595")).text
 
 
 async def test_a_test_board_appears_only_when_named(world, chat):
