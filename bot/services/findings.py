@@ -24,10 +24,15 @@ class HitOrder(StrEnum):
 
 @dataclass(frozen=True)
 class CodeQuery:
-    """What to look for. With neither a tag nor text, every file matches."""
+    """What to look for. With neither tags nor text, every file matches."""
 
-    tag: str = ""  # a technique or a toolchain
+    tags: tuple[str, ...] = ()  # techniques and toolchains, all of which a file must have
     text: str = ""
+
+    @property
+    def tag(self) -> str:
+        """The first tag, or nothing."""
+        return self.tags[0] if self.tags else ""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Completeness:
     files: int = 0
     missing: int = 0
     missing_finals: int = 0  # of the missing, those that are someone's final best
+    is_stalled: bool = False  # building has failed, so waiting may not help
 
     @property
     def remark(self) -> str:
@@ -45,7 +51,8 @@ class Completeness:
             return ""
         lacks = "people" if self.missing_finals else "earlier bests"
         done = f"{self.files - self.missing:,} of {counted(self.files, 'file')}"
-        return f"⚠ The index is not complete ({done}), so some {lacks} are missing. Try again in a minute."
+        advice = "The bot's host can see why in its log." if self.is_stalled else "Try again in a minute."
+        return f"⚠ The index is not complete ({done}), so some {lacks} are missing. {advice}"
 
 
 @dataclass(frozen=True)

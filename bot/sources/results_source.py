@@ -48,6 +48,10 @@ class ResultsSource:
         """Where the code of the results in `source` is."""
         return source
 
+    def code_revision(self, problem_id: int) -> str | None:
+        """Where code comes from elsewhere than results: changes whenever a problem's code is written again."""
+        return None
+
     @property
     def adds_imported_code(self) -> bool:
         """Whether code comes from an import while results do not, so that both need credit."""

@@ -54,7 +54,7 @@ def every_reply(name, identifier, line, typed):
     constants = (ConstantChange(identifier, line, line),) * 30
     changes = Changes(Extent.CODE, ("hip",), ("cuda",), tags, tags, names, names, names, constants, names, hunks)
     shapes = ShapeTimes([Timing(parse_spec(f"k: {n}; {name}: 1"), 1e-6 * (n + 1), 1e-9) for n in range(25)])
-    incomplete = Completeness(100_000, 50_000, 10)
+    incomplete = Completeness(100_000, 50_000, 10, is_stalled=True)
     places = board.ranking().places()
     entrants = [Entrant(place, frozenset(TAGS) if n % 9 else None) for n, place in enumerate(places)]
     census = TagTally(entrants, dict.fromkeys(TAGS, places[0].attempt), incomplete)
@@ -75,7 +75,7 @@ def every_reply(name, identifier, line, typed):
     apart = contrast(analysis, first, census)
     yield explain_reply(Explanation(Explain(first.id), details.submission, name, True, LARGEST_ID, analysis, apart))
     yield techniques.techniques_reply(board_techniques(board, results.boards, census))
-    for query in (CodeQuery(text=typed), CodeQuery(tag="tma")):
+    for query in (CodeQuery(text=typed), CodeQuery(tags=("tma",))):
         hits = [Hit(board, place.attempt, n, analysis, n, line) for n, place in enumerate(places[:HITS_PER_PAGE])]
         request = Search(query.text or query.tag, within=1 / 0.3, sort="earliest")
         matches = tuple(map(matching_entry, hits))

@@ -1,19 +1,24 @@
 """Building the index: its order, what it survives, and what it forgets."""
 
 import asyncio
+import errno
+import itertools
 import sys
 from contextlib import asynccontextmanager
 
+import asyncpg
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.config import Settings
+from bot.core.errors import Mistake
+from bot.core.text import one_line
 from bot.features.search.query import parse_query
 from bot.kernels import analyse, source_lines
 from bot.runtime.loop import running
 from bot.services.feed import ResultsFeed
-from bot.services.findings import HitOrder
+from bot.services.findings import CodeQuery, HitOrder
 from bot.services.index import builder, files, index, problems
 from bot.services.index.files import chunks
 from bot.services.index.store import delete_index
@@ -153,6 +158,93 @@ async def test_a_file_that_kills_the_worker_is_still_found_by_its_text(climbs, w
         assert (await search("ada 3")).count == 1
 
 
+async def test_a_worker_that_cannot_start_costs_no_file_its_tags(climbs, world, state):
+    works = False
+
+    async def jobs(job):
+        return job() if works else None
+
+    async with indexing(world, state, jobs) as search:
+        remark = (await search("cuda")).completeness.remark
+        assert "(0 of 6 files)" in remark
+        assert "The bot's host can see why in its log." in remark
+        assert await state.sql("SELECT count(*) FROM kernelrank_index.file") == 0
+        works = True
+
+        async def has_all():
+            found = await search("cuda")
+            return found.count == 2 and not found.completeness.remark
+
+        await until(has_all)
+
+
+@pytest.mark.parametrize("failures", [1, 2, 3, 4])
+async def test_a_worker_that_fails_for_a_while_costs_no_file_its_tags(climbs, world, state, failures):
+    calls = itertools.count()
+
+    async def jobs(job):
+        return job() if next(calls) >= failures else None
+
+    async with indexing(world, state, jobs) as search:
+
+        async def is_complete():
+            return not (await search("cuda")).completeness.missing
+
+        await until(is_complete)
+    assert await state.sql("SELECT count(*) FROM kernelrank_index.file WHERE is_read") == 6
+
+
+async def test_a_file_that_killed_the_worker_is_tried_again_after_a_restart(climbs, world, state):
+    async with indexing(world, state, Jobs(fatal="ada 3")) as search:
+        await search("cuda")
+    async with indexing(world, state, jobs := Jobs()) as search:
+
+        async def is_read():
+            return [hit.attempt.submission_id for hit in (await search("cuda")).hits] == [5, 6]
+
+        await until(is_read)
+    assert jobs.seen == ["ada 3"]
+
+
+async def test_text_is_found_however_it_was_typed_or_saved(world, state):
+    await world.problem()
+    notes = ["cafe\u0301 tile", "caf\u00e9 tile", "caf\u200d\u00e9\u00a0\u200btile"]
+    for rank, note in enumerate(notes, 1):
+        await world.submit(f"p{rank}", rank, code=cuda(note=note))
+    async with indexing(world, state, Jobs()) as search:
+        for typed in notes:
+            assert [(hit.line, hit.text) for hit in (await search(typed)).hits] == [(1, "# caf\u00e9 tile")] * 3
+
+
+async def test_several_tags_must_all_match(world, state):
+    await world.problem()
+    await world.submit("ada", 1, code=cuda(shuffle=True))
+    await world.submit("bob", 2, code=cuda())
+    await world.submit("cy", 3, code=triton())
+    async with indexing(world, state, Jobs()) as search:
+        for typed in ("cuda warp-shuffle", "Warp Shuffles, CUDA", "cuda+warp_shuffle", "cuda and warp shuffle cuda"):
+            (hit,) = (await search(typed)).hits
+            assert (hit.attempt.person.name, "__shfl_down_sync" in hit.text) == ("ada", True)
+        assert (await search("triton warp-shuffle")).count == 0
+    assert parse_query("cuda warp-shuffle").tags == ("cuda", "warp-shuffle")
+    for text in ("cuda stream", '"cuda triton"', "cuda and"):
+        assert parse_query(text) == CodeQuery(text=text.strip('"'))
+
+
+@pytest.mark.parametrize(
+    "error", [OSError(errno.ENOSPC, "No space left on device"), asyncpg.DiskFullError("could not extend file")]
+)
+async def test_a_full_disk_is_named(climbs, world, error):
+    class FullDisk:
+        @property
+        def url(self):
+            raise error
+
+    async with indexing(world, FullDisk(), Jobs()) as search:
+        with pytest.raises(Mistake, match="disk is full"):
+            await search("cuda")
+
+
 async def test_another_source_gives_the_same_code_ids_their_own_meaning(climbs, world, state, server):
     async with indexing(world, state, Jobs()) as search:
         assert (await search("cuda")).count == 2
@@ -233,7 +325,10 @@ async def test_a_reply_says_when_the_index_is_not_complete(climbs, server, state
     async with server.connect(state.name) as other_process:
         await other_process.execute("SELECT pg_advisory_lock(hashtext('kernelrank.index'))")
         for name, options in [("search", {}), ("techniques", {"problem": "595"}), ("explain", {"id": 1})]:
-            assert "The index is not complete (0 of 6 files)" in (await chat.slash(name, **options)).text
+            text = (await chat.slash(name, **options)).text
+            assert "The index is not complete (0 of 6 files)" in text
+            assert "No entry on this board" not in text
+            assert "No open code matches" not in text
 
     async def is_complete():
         return await state.sql("SELECT to_regclass('kernelrank_index.scope')") and await state.sql(
@@ -259,7 +354,7 @@ async def test_the_first_search_of_a_fresh_demo_is_answered(tmp_path):
 def test_chunks_keep_every_line_under_its_number(lines, data):
     content = data.draw(st.sampled_from(["\n", "\r\n", "\r"])).join(lines).encode()
     kept = [pair for chunk in chunks(content) for pair in enumerate(chunk.text.split("\n"), chunk.first_line)]
-    assert kept == list(enumerate((" ".join(line.replace("\0", " ").split()) for line in source_lines(content)), 1))
+    assert kept == list(enumerate(map(one_line, source_lines(content)), 1))
 
 
 def test_an_edit_leaves_most_chunks_as_they_were():

@@ -1,4 +1,4 @@
-"""Whether a query is a tag or text."""
+"""Whether a query is tags or text."""
 
 import re
 
@@ -8,6 +8,7 @@ from bot.services.findings import TAGS, CodeQuery
 
 SHORTEST_TEXT = 3  # a trigram
 _QUOTED = re.compile(r"[\"'`“”‘’„](.*)[\"'`“”‘’]")  # noqa: RUF001
+_BETWEEN_TAGS = re.compile(r",? and |[ ,+]+", re.IGNORECASE)
 
 
 def _spelling(text: str) -> str:
@@ -23,17 +24,34 @@ def names_a_tag(typed: str) -> bool:
     return _spelling(typed) in _TAG_BY_SPELLING
 
 
+def tags_named(typed: str) -> tuple[str, ...]:
+    """The tags that these words name, in their order. None unless every word belongs to one."""
+    if names_a_tag(typed):
+        return (_TAG_BY_SPELLING[_spelling(typed)],)
+    words = _BETWEEN_TAGS.split(typed)
+    tags = []
+    while words:
+        # The longest name first: "cuda graphs" is one tag.
+        size = next((size for size in range(len(words), 0, -1) if names_a_tag("".join(words[:size]))), 0)
+        if not size:
+            return ()
+        tags.append(_TAG_BY_SPELLING[_spelling("".join(words[:size]))])
+        del words[:size]
+    return tuple(dict.fromkeys(tags))
+
+
 def is_quoted(typed: str) -> bool:
     """Whether it stands in quotes, of any kind that a keyboard gives."""
     return bool(_QUOTED.fullmatch(typed))
 
 
 def parse_query(typed: str) -> CodeQuery:
-    """A tag if it names one, and otherwise text. Quotes make text of a tag's name."""
+    """Tags if it names only tags, and otherwise text. Quotes make text of a tag's name."""
     typed = one_line(typed)
     quoted = _QUOTED.fullmatch(typed)
-    if not quoted and names_a_tag(typed):
-        return CodeQuery(tag=_TAG_BY_SPELLING[_spelling(typed)])
+    tags = tags_named(typed)
+    if tags:
+        return CodeQuery(tags)
     text = quoted[1] if quoted else typed
     if typed and len(text.strip()) < SHORTEST_TEXT:
         where = " inside its quotes" if quoted else ""

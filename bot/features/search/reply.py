@@ -25,6 +25,8 @@ def search_reply(page: SearchPage) -> Reply:
     subject = plain(page.request.query, 1000) if page.request.query else "all open code"
     title = f"### Search: {subject}"
     labels = [page.completeness.remark] if page.completeness.missing else []
+    if not page.match_count and page.completeness.missing:
+        return Reply([title, f"Nothing matches in the code read so far ({_filters(page)})."]).labelled(*labels)
     if not page.match_count:
         return Reply([title, f"No open code matches ({_filters(page)}). {_advice(page)}"]).labelled(*labels)
 

@@ -11,7 +11,7 @@ from bot.core.people import fold
 from bot.core.requests import EVERY_PROBLEM, Search
 from bot.core.snapshot import Snapshot
 from bot.core.text import plain
-from bot.features.search.query import SHORTEST_TEXT, is_quoted, names_a_tag
+from bot.features.search.query import SHORTEST_TEXT, is_quoted, tags_named
 from bot.features.search.suggestions import ALL, unlabelled
 from bot.services.visit import Visit
 
@@ -93,7 +93,7 @@ def read_search(typed: str, problems: Sequence[Problem], gpus: Sequence[str]) ->
 
 
 def _is_one_query(text: str) -> bool:
-    return names_a_tag(text) or is_quoted(text)
+    return bool(tags_named(text)) or is_quoted(text)
 
 
 def _could_be_a_problem(query: str, problems: Sequence[Problem]) -> list[str]:

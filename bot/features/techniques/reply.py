@@ -21,6 +21,8 @@ def techniques_reply(techniques: BoardTechniques) -> Reply:
     title = f"### Techniques · {board_name(board)}"
     gpus = board_menu(techniques.boards, board, lambda other: Techniques(other.problem.id, other.key))
     labels = [techniques.completeness.remark] if techniques.completeness.missing else []
+    if not techniques.usage and techniques.completeness.missing_finals:
+        return Reply([title, "This board's code is still to be read."], [gpus], labels=labels)
     if not techniques.usage:
         return Reply([title, "No entry on this board has open code that could be read."], [gpus], labels=labels)
 

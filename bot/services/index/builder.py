@@ -2,10 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
-from functools import partial
 from time import monotonic
 
 import asyncpg
@@ -15,7 +14,8 @@ from bot.db.pool import connect
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
 from bot.services.feed import ResultsFeed
-from bot.services.index.files import IndexedFile, file_id, index_files, text_only_file
+from bot.services.index.files import IndexedFile, file_id
+from bot.services.index.jobs import RunJob, do_job, jobs
 from bot.services.index.problems import IndexedProblem, ProblemsToIndex
 from bot.services.index.store import SETTING, IndexWriter
 from bot.sources.kernelbot.database import SourceDatabase
@@ -24,12 +24,8 @@ log = logging.getLogger(__name__)
 
 POLLS_PER_AUDIT = 200
 FILES_PER_READ, BYTES_PER_READ = 200, 16 << 20
-_FILES_PER_JOB, _BYTES_PER_JOB = 32, 400_000
 _FILES_WORTH_TIDYING = 200
 _IDS_PER_QUESTION = 5000
-
-# Runs a job in the worker process. None: the job killed it, or hung.
-RunJob = Callable[[Callable[[], list[IndexedFile]]], Awaitable[list[IndexedFile] | None]]
 
 
 @dataclass
@@ -64,6 +60,7 @@ class IndexBuilder:
         self._asked_at: dict[int, float] = {}  # by problem id
         self._untidy_files = 0
         self._needs_sweep = False
+        self._has_retried = False
         self.outage = Outage(log, "The index of code is not being built. %s")
         self._loop = Loop(self._catch_up, self.outage, pause=poll_seconds, longest_back_off=poll_seconds * 20)
 
@@ -96,6 +93,9 @@ class IndexBuilder:
             writer = IndexWriter(connection)
             try:
                 if await writer.take_turn():
+                    if not self._has_retried:
+                        await writer.forget_given_up()
+                        self._has_retried = True
                     self._needs_sweep |= await writer.keep_problems(source_id, problems) or is_audit
                     backlogs = await self._plan(writer, source, problems, is_audit)
                     if is_audit:
@@ -178,9 +178,9 @@ class IndexBuilder:
         known = await writer.known_files(files)
 
         indexed: list[IndexedFile] = []
-        for job in _jobs([content for id_, content in files.items() if id_ not in known]):
+        for job in jobs([content for id_, content in files.items() if id_ not in known]):
             # The worker reads the next files while PostgreSQL stores the last.
-            analysing = asyncio.create_task(self._analyse(job))
+            analysing = asyncio.create_task(do_job(self._run_job, job))
             try:
                 await writer.add_files(indexed)
                 indexed = await analysing
@@ -194,17 +194,6 @@ class IndexBuilder:
         await asyncio.sleep(rested_at - monotonic())
         return len(contents)
 
-    async def _analyse(self, files: Sequence[bytes]) -> list[IndexedFile]:
-        indexed = await self._run_job(partial(index_files, files))
-        if indexed is not None:
-            return indexed
-        # One file must not stop the index, nor cost the others their tags.
-        indexed = []
-        for content in files:
-            alone = await self._run_job(partial(index_files, [content]))
-            indexed += alone or [await asyncio.to_thread(text_only_file, content)]
-        return indexed
-
 
 async def _read(source: SourceDatabase, code_ids: list[int]) -> dict[int, bytes]:
     """The first of these files, empty where the public may not see one. The transaction ends before any analysis."""
@@ -217,16 +206,6 @@ async def _read(source: SourceDatabase, code_ids: list[int]) -> dict[int, bytes]
             if size >= BYTES_PER_READ:
                 return {code_id: contents[code_id] for code_id in code_ids[: code_ids.index(code.id) + 1]}
     return contents
-
-
-def _jobs(files: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
-    """The files in batches that keep the worker only briefly."""
-    start = size = 0
-    for end, content in enumerate(files, 1):
-        size += len(content)
-        if size >= _BYTES_PER_JOB or end - start == _FILES_PER_JOB or end == len(files):
-            yield files[start:end]
-            start, size = end, 0
 
 
 def _summary(problems: Sequence[IndexedProblem]) -> list[tuple[int, int]]:

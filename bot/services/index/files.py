@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 
+from bot.core.text import one_line
 from bot.kernels import VERSION, Analysis, Reading, analyse, source_lines
 
 _LINES_PER_CHUNK = 16  # on average
@@ -38,6 +39,7 @@ class IndexedFile:
     id: int
     analysis: Analysis
     chunks: Sequence[Chunk]
+    is_given_up: bool = False  # the worker failed on it, which need not happen again
 
 
 def index_files(files: Sequence[bytes]) -> list[IndexedFile]:
@@ -53,16 +55,16 @@ def index_files(files: Sequence[bytes]) -> list[IndexedFile]:
 def text_only_file(content: bytes) -> IndexedFile:
     """For a file that the analyser cannot get through."""
     analysis = Analysis(Reading.UNREADABLE, len(source_lines(content)))
-    return IndexedFile(file_id(content), analysis, list(chunks(content)))
+    return IndexedFile(file_id(content), analysis, list(chunks(content)), is_given_up=True)
 
 
 def chunks(content: bytes) -> Iterator[Chunk]:
-    """Runs of whole lines, with each run of spaces as one.
+    """Runs of whole lines, each in the form that a query is given.
 
     A line's own text decides whether a chunk ends there, so an edit leaves the other chunks as they were. The
     versions of a climb then share nearly all of theirs, and a search reads each only once.
     """
-    lines = [" ".join(line.replace("\0", " ").split()) for line in source_lines(content)]
+    lines = [one_line(line.expandtabs(1)) for line in source_lines(content)]
     start = size = 0
     for end, line in enumerate(lines, 1):
         size += len(line) + 1

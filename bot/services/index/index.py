@@ -1,23 +1,27 @@
 """Answers from the index. Each asks the code rule before anything is counted or shown."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from time import monotonic
 
+import asyncpg
 import numpy as np
 
 from bot.config import Settings
 from bot.core.board import Board
-from bot.core.errors import Busy, Mistake, SetupError, Unavailable
+from bot.core.errors import Mistake, SetupError, Unavailable
 from bot.core.model import Attempt
 from bot.core.rows import Rows
 from bot.core.snapshot import Snapshot
+from bot.db.pool import explained
 from bot.kernels import clip_around
 from bot.render.reply import Page
 from bot.services.feed import ResultsFeed
 from bot.services.findings import HITS_PER_PAGE, CodeQuery, Completeness, Entrant, Hit, HitOrder, SearchHits, TagTally
-from bot.services.index.builder import IndexBuilder, RunJob
+from bot.services.index.builder import IndexBuilder
+from bot.services.index.jobs import RunJob
 from bot.services.index.problems import BEST, IndexedProblem, ProblemsToIndex
 from bot.services.index.store import SETTING, Excerpt, IndexReader
 
@@ -30,6 +34,9 @@ _NO_ANSWER = (
     "The index of code is not answering. Try again in a minute; if this lasts, the bot's host should check "
     f"`{SETTING}` with `kernelrank check`."
 )
+_DISK_FULL = "The index of code cannot be read, since its disk is full. The bot's host needs to free some space."
+# The last is all that PostgreSQL says when a new connection finds no room.
+_SAYS_DISK_IS_FULL = re.compile(r"disk.* is full|No space left|could not write init file")
 
 
 class Index:
@@ -65,7 +72,7 @@ class Index:
             if query.text:
                 matches = await self._reader.with_text(problems, query.text, lengths=sort is HitOrder.SHORTEST)
             else:
-                matches = await self._reader.with_tag(problems, query.tag or None)
+                matches = await self._reader.with_tags(problems, query.tags)
         # The allowance keeps a time of exactly `within` times the best from being lost to rounding.
         is_near = bests["behind"] <= (within or np.inf) * (1 + 1e-12)
         bests = _sorted(bests.compress(is_near & np.isin(bests["code_id"], matches["code_id"])), matches, sort)
@@ -117,6 +124,7 @@ class Index:
             files=sum(len(problem.code_ids) for problem in problems),
             missing=sum(map(len, missing.values())),
             missing_finals=sum(len(code_ids.intersection(problem.finals)) for problem, code_ids in missing.items()),
+            is_stalled=bool(lacking and self.builder.outage.error),
         )
 
     async def _wait_for(self, problems: Sequence[IndexedProblem], *, finals_only: bool = False) -> Completeness:
@@ -164,11 +172,10 @@ class Index:
 def _own_database() -> Iterator[None]:
     """Tells the index's failures from those of the source."""
     try:
-        yield
-    except Busy:
-        raise
-    except (Unavailable, SetupError):
-        raise Mistake(_NO_ANSWER) from None
+        with explained(SETTING):
+            yield
+    except (Unavailable, SetupError, asyncpg.PostgresSystemError, asyncpg.InternalServerError) as error:
+        raise Mistake(_DISK_FULL if _SAYS_DISK_IS_FULL.search(str(error)) else _NO_ANSWER) from None
 
 
 def _sorted(bests: Rows, matches: Rows, sort: HitOrder) -> Rows:
@@ -205,5 +212,5 @@ def _match(excerpt: Excerpt, query: CodeQuery) -> tuple[int, str]:
         column = line.lower().find(query.text.lower())
         if query.text and column >= 0:
             return number, clip_around(line, column, _MATCH_COLUMNS)
-    evidence = (each for each in excerpt.analysis.evidence if each.technique == query.tag)
+    evidence = (each for each in excerpt.analysis.evidence if each.technique in query.tags)
     return next(((each.line, each.text) for each in evidence), (0, ""))

@@ -86,7 +86,8 @@ class ProblemsToIndex:
         problem = results.problem
         # Writing an import or the demo again can give a code id to other bytes.
         revision = problem.revision if problem.coverage.is_frozen or problem.is_generated else ""
-        key = digest(f"{source_id} {problem.id} {revision}".encode())
+        code_revision = self._feed.results_source.code_revision(problem.id)
+        key = digest(f"{source_id} {problem.id} {revision} {code_revision}".encode())
         known = self._known.get(results)
         if known is None or known.key != key:
             known = IndexedProblem(key, problem.id, _bests(results))

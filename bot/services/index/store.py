@@ -70,9 +70,9 @@ class IndexReader:
             return dict.fromkeys(problems, IndexedCodeIds())
         return _code_ids_by_problem(problems, rows)
 
-    async def with_tag(self, problems: Sequence[IndexedProblem], tag: str | None) -> Rows:
-        """The files that have this tag, or all for None, as `MATCH` rows."""
-        return _matches(await self._read("with_tag", [problem.key for problem in problems], tag))
+    async def with_tags(self, problems: Sequence[IndexedProblem], tags: Sequence[str]) -> Rows:
+        """The files that have all of these tags, as `MATCH` rows."""
+        return _matches(await self._read("with_tags", [problem.key for problem in problems], list(tags)))
 
     async def with_text(self, problems: Sequence[IndexedProblem], text: str, *, lengths: bool) -> Rows:
         """The files that have this text in one line. Their line counts are read only for `lengths`."""
@@ -145,6 +145,10 @@ class IndexWriter:
     async def forget_code(self, problem: IndexedProblem, code_ids: Collection[int]) -> None:
         await self._fetch("forget_code", problem.key, list(code_ids))
 
+    async def forget_given_up(self) -> None:
+        """Makes the files that the worker failed on missing again."""
+        await self._fetch("forget_given_up")
+
     async def known_files(self, file_ids: Collection[int]) -> set[int]:
         """Those that are stored already."""
         return {row["id"] for row in await self._fetch("known_files", list(file_ids))}
@@ -169,6 +173,7 @@ class IndexWriter:
             [file.id for file in indexed for _ in file.chunks],
             [chunk.first_line for file in indexed for chunk in file.chunks],
             [chunk.id for file in indexed for chunk in file.chunks],
+            [file.is_given_up for file in indexed],
         )
 
     async def sweep(self) -> None:

@@ -36,8 +36,8 @@ class ImportedCode(SourceDatabase):
         return [code_id for code_id in code_ids if code_id in on_site], [*withheld, *unfinished]
 
 
-async def join(site: Pool, imported: ImportedCode | None) -> None:
-    """Brings every problem up to date with the import, or with there being none."""
+async def join(site: Pool, imported: ImportedCode | None) -> dict[int, str | None]:
+    """Brings every problem up to date with the import, or with there being none. Returns the import's revisions."""
     revisions = await imported.revisions() if imported else {}
     async with site.transaction(BEGIN, SECONDS) as connection:
         problems = await connection.fetch(query("joinable"))
@@ -48,6 +48,7 @@ async def join(site: Pool, imported: ImportedCode | None) -> None:
                 await connection.execute(query("take_turn"))
                 await _join_problem(connection, problem_id, imported if revision else None)
                 await connection.execute(query("note_joined"), problem_id, edition, revision)
+    return revisions
 
 
 async def _join_problem(site: Connection, problem_id: int, imported: ImportedCode | None) -> None:

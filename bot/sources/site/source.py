@@ -35,6 +35,7 @@ class SiteSource(ResultsSource):
         self._pace = Pace(settings.site_seconds)
         self._pool = Pool(store_url, SETTING, size=3, longest_wait=SECONDS)
         self._imported: ImportedCode | None = None
+        self._code_revisions: dict[int, str | None] = {}
         self._prepared = asyncio.Event()
         self._asked: set[int] = set()
         self._status: SiteStatus | None = None
@@ -73,6 +74,9 @@ class SiteSource(ResultsSource):
 
     def code_source(self, source: SourceDatabase) -> SourceDatabase:
         return self._imported or source
+
+    def code_revision(self, problem_id: int) -> str | None:
+        return self._code_revisions.get(problem_id)
 
     @property
     def adds_imported_code(self) -> bool:
@@ -124,7 +128,7 @@ class SiteSource(ResultsSource):
             self._imported = ImportedCode(url, self._settings.withhold_code, self._pool) if url else None
             if old:
                 await old.close()
-        await join(self._pool, self._imported)
+        self._code_revisions = await join(self._pool, self._imported)
 
 
 async def check_site(settings: Settings, site_url: str) -> int:

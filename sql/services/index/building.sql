@@ -31,6 +31,18 @@ UPDATE kernelrank_index.scope SET contents = $2 WHERE id = $1;
 -- name: forget_code!
 DELETE FROM kernelrank_index.code WHERE scope_id = $1 AND code_id = ANY($2::int[]);
 
+-- name: forget_given_up!
+WITH files AS (
+    DELETE FROM kernelrank_index.file WHERE is_given_up RETURNING id
+), analyses AS (
+    DELETE FROM kernelrank_index.analysis WHERE file_id = ANY(ARRAY(SELECT id FROM files))
+), parts AS (
+    DELETE FROM kernelrank_index.part WHERE file_id = ANY(ARRAY(SELECT id FROM files))
+), uses AS (
+    DELETE FROM kernelrank_index.code WHERE file_id = ANY(ARRAY(SELECT id FROM files)) RETURNING scope_id
+)
+UPDATE kernelrank_index.scope SET contents = NULL WHERE id IN (SELECT scope_id FROM uses);
+
 -- name: known_files
 SELECT id FROM kernelrank_index.file WHERE id = ANY($1::bigint[]);
 
@@ -43,8 +55,9 @@ WHERE code.file_id IS DISTINCT FROM excluded.file_id;
 -- One statement, so that a kill leaves no file without its text.
 WITH files AS (
     INSERT INTO kernelrank_index.file
-    SELECT id, line_count, is_read, string_to_array(tags, ' ')
-    FROM unnest($1::bigint[], $2::int[], $3::boolean[], $4::text[]) AS given (id, line_count, is_read, tags)
+    SELECT id, line_count, is_read, string_to_array(tags, ' '), is_given_up
+    FROM unnest($1::bigint[], $2::int[], $3::boolean[], $4::text[], $11::boolean[])
+         AS given (id, line_count, is_read, tags, is_given_up)
 ), analyses AS (
     INSERT INTO kernelrank_index.analysis SELECT * FROM unnest($1::bigint[], $5::text[])
 ), chunks AS (

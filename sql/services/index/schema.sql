@@ -22,10 +22,11 @@ CREATE TABLE kernelrank_index.code (
 );
 
 CREATE TABLE kernelrank_index.file (
-    id         bigint PRIMARY KEY,  -- the hash of the content and the analyser's version
-    line_count integer NOT NULL,
-    is_read    boolean NOT NULL,
-    tags       text[] NOT NULL  -- toolchains and techniques
+    id          bigint PRIMARY KEY,  -- the hash of the content and the analyser's version
+    line_count  integer NOT NULL,
+    is_read     boolean NOT NULL,
+    tags        text[] NOT NULL,  -- toolchains and techniques
+    is_given_up boolean NOT NULL  -- the worker failed on it, so only its text is here
 );
 
 -- Apart from `file`, which every search scans.

@@ -1,10 +1,13 @@
 """The site decides ranks and history. An import adds code and per-shape times."""
 
+from functools import partial
+
 import pytest
 
 from bot.cli.import_ import import_sources
 from bot.config import Settings
-from tests.helpers import cli, names
+from bot.services.findings import CodeQuery, HitOrder
+from tests.helpers import cli, names, until
 from tests.sources.dataset.files import flat, per_run, write
 from tests.sources.site.helpers import SOON, with_code
 from tests.world import IDS
@@ -79,6 +82,23 @@ async def test_the_private_import_is_joined_too(world, site, tmp_path):
     await cli(tmp_path, "ask", "/top 595", **live)
     outcome = await cli(tmp_path, "ask", f"/code {submission + 1000}", **live)
     assert f"# code {submission}" in outcome.out, outcome
+
+
+async def test_each_new_import_is_searched(world, chat, agreement, load):
+    chat.settings["index_code"] = True
+    await world.problem(gpus=("NVIDIA",))
+    submission = await world.submit("ada", 10, gpu="NVIDIA")
+    await agreement()
+    feed, index = chat.client.services.feed, chat.client.services.index
+
+    async def finds(text):
+        boards = list(feed.current.boards())
+        found = await index.search(feed.current, boards, CodeQuery(text=text), 0, HitOrder.FASTEST, 1)
+        return found.completeness.files == 1 and found.count == bool(text)
+
+    for text in ("", "first draft", "second draft"):
+        await load(flat(submission, code=text and f"# {text}\n"))
+        await until(partial(finds, text))
 
 
 async def test_an_import_in_the_bots_own_database_is_found_with_no_other_setting(chat, load):
