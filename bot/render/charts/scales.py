@@ -7,6 +7,8 @@ from dataclasses import dataclass
 HOUR, DAY = 3600.0, 86400.0
 _OUTLIER = 3  # times as slow, or as late, as the bulk
 _LOG_FROM = 2.8  # ratio of the slowest time shown to the fastest
+_OPENING = 0.2  # of the time from a first result to the end of the chart
+_FEWEST_STEPS = 4
 _LONGEST_IDLE = 30 * DAY
 
 
@@ -52,6 +54,20 @@ class ScoreScale:
 def is_within_reach(line: float, fastest: float, slowest: float, share: float) -> bool:
     """Whether an axis can go down to `line` and leave the attempts this share of its height."""
     return line >= fastest or math.log(slowest / fastest) >= share * math.log(slowest / line)
+
+
+def contest_ceiling(steps: Sequence[Sequence[float]], stop: float) -> float:
+    """The slowest score worth showing of a climb, whose steps are a time and a score, oldest first.
+
+    That is the best that stood once the opening was over. The later half of the steps always shows, and so does
+    all of a short climb.
+    """
+    if len(steps) < _FEWEST_STEPS:
+        return math.inf
+    start = steps[0][0]
+    opening_ends = start + _OPENING * max(stop - start, 0)
+    stood = min(score for time, score in steps if time <= opening_ends)
+    return max(stood, steps[(len(steps) - 1) // 2][1])
 
 
 def _slowest_to_show(ordered: Sequence[float]) -> float:

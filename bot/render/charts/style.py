@@ -19,7 +19,8 @@ BACKGROUND, TEXT, MUTED, GRID = "#1b1d23", "#f2f3f5", "#a9afba", "#343842"
 SKY, ORANGE, GREEN, YELLOW, PURPLE, VERMILION = ("#56b4e9", "#e69f00", "#009e73", "#f0e442", "#cc79a7", "#d55e00")
 COLOURS = (SKY, ORANGE, GREEN, YELLOW, PURPLE, MUTED)
 MARKERS = ("o", "s", "D", "v", "P", "h")
-WIDTH, DPI = 8.0, 120
+# A 390 px phone shows the card about 330 px wide, which makes 15-point type 11 px high.
+WIDTH, DPI = 6.4, 150
 MARGIN = 0.25  # inches
 
 _FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "PingFang SC", "WenQuanYi Micro Hei")
@@ -72,10 +73,10 @@ def card(chart: Chart, height: float) -> Figure:
     """An empty card, `height` inches high, with the chart's title and credit."""
     figure = Figure((WIDTH, height), dpi=DPI, facecolor=BACKGROUND)
     title = drawable(chart.title, 56)
-    size = min(19, 820 / max(len(title), 1))
+    size = min(18, 650 / max(len(title), 1))
     figure.text(MARGIN / WIDTH, 1 - 0.45 / height, title, size=size, weight="bold")
     if chart.credit:
-        figure.text(1 - MARGIN / WIDTH, 0.12 / height, chart.credit, size=11, color=MUTED, ha="right")
+        figure.text(1 - MARGIN / WIDTH, 0.12 / height, chart.credit, size=12, color=MUTED, ha="right")
     return figure
 
 

@@ -11,14 +11,14 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
 
 from bot.render.charts import style
-from bot.render.charts.scales import DAY, ScoreScale, is_within_reach, time_window, without_stragglers
+from bot.render.charts.scales import DAY, ScoreScale, contest_ceiling, is_within_reach, time_window, without_stragglers
 from bot.render.charts.sheet import CENTRE, RIGHT, Look, Plot, Sheet
 from bot.render.charts.specs import LEGEND_NAME_LIMIT, Floats, Points, Series, Timeline, unpacked
 from bot.render.numbers import Unit, time_text
 
-_HEIGHT = 5.4  # inches
-_LEFT, _BOTTOM = 0.95, 0.9  # where the plot starts on the card
-_SHARE, _SHARE_WHEN_ZOOMED = 0.35, 0.6  # of the height, which attempts keep when a faster line is taken in
+_HEIGHT = 6.2  # inches
+_LEFT, _BOTTOM = 0.8, 0.9  # where the plot starts on the card
+_SHARE, _SHARE_IN_A_CONTEST = 0.5, 0.6  # of the height, which attempts keep when a faster line is taken in
 _LIGHT: Look = {"color": style.VERMILION, "lw": 2, "ls": "-."}
 
 
@@ -57,6 +57,11 @@ class _Track:
             size, alpha = 5, 0.45
         return {"ls": "", "marker": self.marker, "ms": size, "mew": 0, "color": self.colour, "alpha": alpha}
 
+    def contest_scores(self, stop: float) -> list[float]:
+        """What a whole chart must show: the attempts, but for those as slow as the opening's."""
+        ceiling = contest_ceiling(self.steps.tolist(), stop)
+        return [score for score in self.dots[:, 1].tolist() if score <= ceiling]
+
     def close_scores(self) -> list[float]:
         """What a zoomed chart must show: the bests, and the faster half of the other attempts."""
         return [*self.steps[:, 1].tolist(), *sorted(self.dots[:, 1].tolist())[: len(self.dots) // 2]]
@@ -70,7 +75,7 @@ def draw(chart: Timeline) -> bytes:
     start, end, stop = _window(chart, moments.tolist())
     record = _steps_from(chart.record, start)
     record = record[record[:, 0] <= stop]
-    scale = _scale(chart, tracks, record[:, 1].tolist())
+    scale = _scale(chart, tracks, record, stop)
 
     sheet = Sheet(style.card(chart, _HEIGHT))
     is_alone = len(tracks) == 1 and not chart.leads
@@ -127,18 +132,21 @@ def _window(chart: Timeline, moments: list[float]) -> tuple[float, float, float]
     return start, min(end, stop + max(stop - start, 60) * 0.015), stop
 
 
-def _scale(chart: Timeline, tracks: Sequence[_Track], record: list[float]) -> ScoreScale:
-    """The vertical axis, which takes in the speed of light unless that would flatten the attempts."""
-    share = _SHARE_WHEN_ZOOMED if chart.since else _SHARE
-    if chart.since:
+def _scale(chart: Timeline, tracks: Sequence[_Track], record_steps: Floats, stop: float) -> ScoreScale:
+    """The vertical axis. It leaves out a slow opening, and the speed of light if that would flatten the attempts."""
+    record = record_steps[:, 1].tolist()
+    share = _SHARE_IN_A_CONTEST if chart.since or chart.leads else _SHARE
+    if chart.until:  # the records are one climb, whoever set them
+        ceiling = inf if chart.since else contest_ceiling(record_steps.tolist(), stop)
+        groups = [[score for score in record if score <= ceiling]]
+    elif chart.since:
         close = [score for track in tracks for score in track.close_scores()]
         groups = [[min(close)], [max(close)]] if close else []
-        if close and len(tracks) > 1:  # with no rival, the record is the one thing to compare with
-            record = [score for score in record if is_within_reach(score, min(close), max(close), share)]
     else:
-        groups = [track.dots[:, 1].tolist() for track in tracks]
-        if chart.until:  # the records are one climb, whoever set them
-            groups = [[score for group in groups for score in group]]
+        groups = [track.contest_scores(stop) for track in tracks]
+    shown = [score for group in groups for score in group]
+    if shown and len(tracks) > 1:  # with no rival, the record is the one thing to compare with
+        record = [score for score in record if is_within_reach(score, min(shown), max(shown), share)]
     scale = ScoreScale.around(groups, record)
     if chart.speed_of_light and is_within_reach(chart.speed_of_light, scale.low, scale.high, share):
         return ScoreScale.around(groups, [*record, chart.speed_of_light])
@@ -165,10 +173,10 @@ def _edge_legend(
     if len(failures):
         yield _edge_look("x", style.VERMILION if is_alone else style.MUTED), "failed"
     if slowest > scale.high:
-        yield _edge_look("^", style.MUTED), f"up to {_rough(slowest, 3)}"
+        yield _edge_look("^", style.MUTED), f"slower, to {_rough(slowest, 3)}"
     latest = failures.max(initial=latest)
     if latest > end:
-        yield _edge_look(">", style.MUTED), f"until {datetime.fromtimestamp(latest, UTC):%Y-%m-%d}"
+        yield _edge_look(">", style.MUTED), f"later, to {datetime.fromtimestamp(latest, UTC):%Y-%m-%d}"
 
 
 def _rough(seconds: float, digits: int) -> str:
@@ -208,23 +216,23 @@ def _leads(sheet: Sheet, plot: Plot, leads: Sequence[tuple[float, int]], stop: f
     for index in {index for _, index in leads}:
         spans = [(edges[n], edges[n + 1], np.nan) for n, (_, leader) in enumerate(leads) if leader == index]
         sheet.line(np.ravel(spans), y, color=style.COLOURS[index], lw=7, solid_capstyle="butt")
-    sheet.text(plot.box.x0 - 0.08, y - 0.06, "lead", align=RIGHT, size=12)
+    sheet.text(plot.box.x0 - 0.08, y - 0.06, "lead", align=RIGHT, size=13)
 
 
 def _deadline(sheet: Sheet, plot: Plot, deadline: datetime | None, stop: float) -> None:
     if deadline is None:
         return
-    text = f"deadline {deadline:%Y-%m-%d}"
+    text = f"deadline {deadline:%b} {deadline.day}"
     right = plot.box.x1
     if plot.start <= deadline.timestamp() <= stop:
         x = float(plot.x(deadline.timestamp()))
         sheet.line(x, (plot.box.y0, plot.box.y1 + 0.08), color=style.MUTED, ls=":", lw=2)
         # The label stays clear of the caption, which is on the left.
-        if x > 4.8:
+        if x > 4.4:
             text = "deadline"
             right = min(x + 0.3, right)
         else:
-            text = "dotted line: deadline"
+            text = "dotted: deadline"
     sheet.text(right, plot.box.y1 + 0.11, text, align=RIGHT, size=13)
 
 
@@ -234,13 +242,13 @@ def _time_axis(sheet: Sheet, plot: Plot, stop: float, below: float) -> None:
     last_tick = min(end - (end - start) * 0.05, stop)  # a label any nearer the edge would be cut off
     locator = AutoDateLocator(tz=UTC, minticks=2, maxticks=6, interval_multiples=end - start < 2 * DAY)
     ticks = [round(days * DAY) for days in locator.tick_values(first, last) if start <= days * DAY <= last_tick]
-    ticks = ticks[:: ceil(len(ticks) / 5) or 1]
+    ticks = ticks[:: ceil(len(ticks) / 4) or 1]
     spacing = ticks[1] - ticks[0] if len(ticks) > 1 else end - start
     pattern = _tick_pattern(spacing)
     for tick, x in zip(ticks, plot.x(ticks), strict=True):
         sheet.text(x, plot.box.y0 - below, f"{datetime.fromtimestamp(tick, UTC):{pattern}}", align=CENTRE)
     period = f"{first:%Y-%m-%d}" if spacing < DAY else f"{first:%Y}"
-    sheet.text(style.MARGIN, 0.12, f"UTC, from {period}", size=11)
+    sheet.text(style.MARGIN, 0.12, f"{period}, UTC", size=12)
 
 
 def _tick_pattern(spacing: float) -> str:
