@@ -70,7 +70,7 @@ class Groups(commands.Cog):
             check_bot_is_member(interaction)
             return reply.joined_reply(await answers.join(visit, group))
 
-        await respond(interaction, work, private=private)
+        await respond(interaction, work, private=private, shows_results=False)
 
     @group.command(description="Take yourself out of this server's group")
     @app_commands.describe(private=_PRIVATE_BY_DEFAULT)
@@ -90,7 +90,7 @@ class Groups(commands.Cog):
             check_bot_is_member(interaction)
             return reply.added_reply(await answers.add(visit, group, user))
 
-        await respond(interaction, work, private=private)
+        await respond(interaction, work, private=private, shows_results=False)
 
     @group.command(description="Take someone out of this server's group (needs Manage Server)")
     @app_commands.describe(user=USER, private=PRIVATE)
@@ -100,7 +100,7 @@ class Groups(commands.Cog):
             check_manages(interaction, "`/group leave` takes you out yourself.")
             return reply.removed_reply(await answers.remove(visit, group, user))
 
-        await respond(interaction, work, private=private)
+        await respond(interaction, work, private=private, shows_results=False)
 
     @group.command(name="list", description="Who is in this server's group")
     @app_commands.describe(private=PRIVATE)

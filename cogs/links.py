@@ -23,7 +23,7 @@ class Links(commands.Cog):
         async def work(visit: Visit) -> Reply:
             return link_reply(await answers.link(visit, user))
 
-        await respond(interaction, work, private=private)
+        await respond(interaction, work, private=private, shows_results=False)
 
     @app_commands.command(description="Make `me` mean your Discord account again")
     @app_commands.describe(private=_PRIVATE_BY_DEFAULT)

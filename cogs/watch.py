@@ -51,7 +51,7 @@ class Watching(commands.Cog):
             made = await answers.subscribe(visit, problem, top, how_often, of_group=group)
             return reply.subscribed_reply(made)
 
-        await respond(interaction, work, private=private)
+        await respond(interaction, work, private=private, shows_results=False)
 
     @watch.command(name="list", description="What this server follows")
     @app_commands.describe(private=PRIVATE)
@@ -60,7 +60,7 @@ class Watching(commands.Cog):
             _check_manages_here(interaction)
             return reply.list_reply(await answers.list_subscriptions(visit))
 
-        await respond(interaction, work, private=private)
+        await respond(interaction, work, private=private, shows_results=False)
 
     @line_command(description="Stop announcing in this channel")
     @app_commands.describe(

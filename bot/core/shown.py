@@ -8,6 +8,7 @@ from datetime import datetime
 
 from bot.core.board import Board
 from bot.core.model import Attempt, Person, Place, Problem, short_key
+from bot.core.outliers import unusual_lead
 
 
 @dataclass(frozen=True)
@@ -17,10 +18,12 @@ class BoardInfo:
     problem: Problem
     gpu: str
     ranked: int  # how many people
+    unusual_lead: float | None = None  # first place over fifth, where that is far out of line
 
     @classmethod
     def of(cls, board: Board) -> "BoardInfo":
-        return cls(board.problem, board.gpu, len(board.ranking()))
+        ranking = board.ranking()
+        return cls(board.problem, board.gpu, len(ranking), unusual_lead(board.problem, ranking))
 
     @property
     def key(self) -> str:

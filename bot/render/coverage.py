@@ -1,6 +1,8 @@
-"""What a reply says where its data lacks the attempts that failed."""
+"""What a reply says where its data lacks the attempts that failed, or later disqualifications."""
 
 from bot.core.model import Problem
+from bot.core.outliers import FIELD_PLACE
+from bot.render.numbers import times
 
 
 def has_only_counting(problem: Problem) -> bool:
@@ -14,3 +16,10 @@ def no_failures_line(problem: Problem) -> str:
     if has_only_counting(problem):
         return f"{line}, and you can see your own among your submissions on gpumode.com."
     return f"{line}."
+
+
+def unusual_lead_line(lead: float | None) -> str:
+    """For a reply that shows a board's leader, from `BoardInfo.unusual_lead`. Empty where there is none."""
+    if lead is None:
+        return ""
+    return f"#1 is {times(lead)} faster than #{FIELD_PLACE}. This dataset cannot show later disqualifications."

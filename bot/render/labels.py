@@ -1,7 +1,7 @@
-"""The small print on every reply: where its data came from, and what that still lacks."""
+"""A reply's small print: where its data came from, and what that still lacks."""
 
 from collections.abc import Sequence, Set
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.core.model import Origin
 from bot.core.results import Results
@@ -9,6 +9,8 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import counted
 from bot.render.numbers import stamp
 from bot.render.phrases import DATASET_LINK, ORIGIN_LABELS, SITE_NAME
+
+_NEAR_THE_END = timedelta(days=1)
 
 
 def lag_label(as_of: datetime | None, *, is_failing: bool) -> str:
@@ -19,27 +21,32 @@ def lag_label(as_of: datetime | None, *, is_failing: bool) -> str:
     return f"{state} These results are from {stamp(as_of, 'R')}."
 
 
-def data_labels(snapshot: Snapshot, asked: Set[int], *, has_imported_code: bool) -> list[str]:
-    """The small print about the data of the `asked` problems or, if there are none, of all."""
+def data_labels(
+    snapshot: Snapshot, asked: Set[int], *, has_imported_code: bool, shows_results: bool = True
+) -> list[str]:
+    """The small print about the data of the `asked` problems or, if there are none, of all.
+
+    A reply that shows no results needs no credit. It may still name generated people, or miss someone who is loading.
+    """
     named = [snapshot.results[problem_id] for problem_id in asked if problem_id in snapshot.results]
     concerned = named or list(snapshot.results.values())
     labels = [_loading(concerned) or _unidentified(snapshot, named)]
     for origin, label in ORIGIN_LABELS.items():
-        if origin not in snapshot.origins:
+        if origin not in snapshot.origins or not (shows_results or origin is Origin.DEMO):
             continue
-        if origin.coverage.is_frozen:
+        if origin.coverage.is_frozen and any(map(_stops_early, concerned)):
             last = max(each.last_submission for each in concerned)
-            label += f" Its last submission{_to_which(named)} is from {stamp(last, 'D')}."
+            label += f" Up to {stamp(last, 'D')}."
         if origin is Origin.SITE and has_imported_code:
             label += f" Any code is from {DATASET_LINK}."
         labels.append(label)
     return list(filter(None, labels))
 
 
-def _to_which(named: Sequence[Results]) -> str:
-    if not named:
-        return ""
-    return " to this problem" if len(named) == 1 else " to these problems"
+def _stops_early(results: Results) -> bool:
+    """Whether the contest may have gone on after the data's last submission."""
+    deadline = results.problem.deadline
+    return deadline is None or deadline - results.last_submission > _NEAR_THE_END
 
 
 def _loading(concerned: Sequence[Results]) -> str:

@@ -16,11 +16,11 @@ SITE_NAME = "gpumode.com"
 LATE_KEY = "\\* sent after the deadline"
 
 ORIGIN_LABELS = {
-    Origin.DEMO: "Generated demo data: none of these results is real.",
-    Origin.IMPORTED: f"Rankings are unofficial. Data from {DATASET_LINK}.",
+    Origin.DEMO: "Generated demo data, not real results.",
+    Origin.IMPORTED: f"Data: {DATASET_LINK}, unofficial.",
     Origin.SITE: f"Results from {SITE_NAME}.",
 }
-_CHART_CREDITS = {Origin.IMPORTED: f"Unofficial · data from {CREDIT}", Origin.SITE: f"Results from {SITE_NAME}"}
+_CHART_CREDITS = {Origin.IMPORTED: f"{CREDIT}, unofficial", Origin.SITE: f"Results from {SITE_NAME}"}
 
 
 def chart_credit(problem: Problem) -> str:

@@ -95,7 +95,7 @@ class ResultsFeed:
         is_overdue = monotonic() - self._synced_at > _STALE_SECONDS + self._settings.poll_seconds
         return is_overdue or self._outage.reason is not None
 
-    def labels(self, asked: Set[int]) -> list[str]:
+    def labels(self, asked: Set[int], *, shows_results: bool = True) -> list[str]:
         """Says that the data of the `asked` problems is generated, unofficial, partial or old.
 
         Every reply gets these, so that none can forget.
@@ -109,7 +109,9 @@ class ResultsFeed:
         lag = self.results_source.lag(asked)
         if lag:
             warnings.append(lag_label(lag.as_of, is_failing=lag.is_failing))
-        return [*warnings, *data_labels(snapshot, asked, has_imported_code=self.results_source.adds_imported_code)]
+        has_imported_code = self.results_source.adds_imported_code
+        labels = data_labels(snapshot, asked, has_imported_code=has_imported_code, shows_results=shows_results)
+        return [*warnings, *labels]
 
     async def ready(self, seconds: float = _LOAD_SECONDS) -> bool:
         """Waits until the source has its problems, and has loaded those of the last reply, or is seen to fail.

@@ -31,14 +31,21 @@ _BUSY = "Too many requests like this are waiting. Try again in a moment."
 
 
 async def respond(
-    interaction: Interaction, work: Work, *, private: bool, in_place: bool = False, needs_results: bool = True
+    interaction: Interaction,
+    work: Work,
+    *,
+    private: bool,
+    in_place: bool = False,
+    needs_results: bool = True,
+    shows_results: bool = True,
 ) -> None:
     """Answers an interaction with what `work` returns, or with a message on why it cannot.
 
     `private` must be the truth about who will see the reply: `work` decides what to show by it.
 
     Unless it `needs_results`, `work` does not wait for the first load, and until then sees an empty
-    snapshot.
+    snapshot. The data is credited only where the reply both needs and `shows_results`, which a
+    refusal or a change of settings does not.
     """
     started = perf_counter()
     admission = interaction.client.services.admission
@@ -49,7 +56,7 @@ async def respond(
         admission.arrived(interaction.id)
         try:
             with interaction.client.replying():
-                outcome = await _Response(delivery, work, private, needs_results).run()
+                outcome = await _Response(delivery, work, private, needs_results).run(shows_results=shows_results)
         except _DISCORD_FAILURES as error:
             code = getattr(error, "code", None)
             outcome = "expired" if code in _EXPIRED else f"undelivered ({type(error).__name__}, code {code})"
@@ -73,7 +80,7 @@ class _Response:
         self._asked: set[int] = set()
         self._time_to_acknowledge = asyncio.Event()
 
-    async def run(self) -> str:
+    async def run(self, *, shows_results: bool) -> str:
         """Builds and sends the reply, and returns one word for the log.
 
         If the interaction has expired, the work is abandoned.
@@ -85,7 +92,8 @@ class _Response:
             if not task.done():
                 await self._delivery.defer()
             reply, outcome = await task
-            labels = self._services.feed.labels(self._asked)
+            is_credited = shows_results and self._needs_results and outcome == "ok"
+            labels = self._services.feed.labels(self._asked, shows_results=is_credited)
             return await _deliver(self._delivery, reply.labelled(*labels), outcome)
         finally:
             grace.cancel()

@@ -106,4 +106,4 @@ async def test_an_import_in_the_bots_own_database_is_found_with_no_other_setting
     chat.settings["site_url"] = None
     reply = await chat.slash("top", problem="595")
     assert names(reply) == ["bob", "ada"]
-    assert "Its last submission to this problem is from <t:1762041600:D>." in reply.text
+    assert "unofficial. Up to <t:1762041600:D>." in reply.text
