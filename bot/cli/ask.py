@@ -49,7 +49,7 @@ async def ask(settings: Settings, line: str, out: Path) -> None:
 
 
 def _controls(rows: Any) -> str:
-    controls = (control for row in rows for control in row["components"] if not control.get("disabled"))
+    controls = (control for row in rows for control in row.to_dict()["components"] if not control.get("disabled"))
     return " ".join(f"[{control.get('label') or control.get('placeholder')}]" for control in controls)
 
 

@@ -6,6 +6,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from typing import Any, TypeAlias
 
 from discord import AppCommandOptionType, app_commands
@@ -47,7 +48,7 @@ def as_client_sends(line: str, tree: Tree) -> Invocation:
 
     Text that a client would drop is refused.
     """
-    command, rest = _command_of(line, tree)
+    command, rest = command_of(line, tree)
     parameters = {parameter.display_name: parameter for parameter in command.parameters}
     required = required_options(command, tree)
     bare, *pairs = re.split(rf"(?:^|\s)({'|'.join(parameters)}):(?!:)", rest)
@@ -58,7 +59,7 @@ def as_client_sends(line: str, tree: Tree) -> Invocation:
         given[required[0]] = bare.strip()
     if not all(given.get(key) for key in required):
         raise SetupError(f"Write it as: {_usage(command, required)}")
-    return command.qualified_name, {key: _convert(parameters[key], value) for key, value in given.items()}
+    return command.qualified_name, {key: convert(parameters[key], value) for key, value in given.items()}
 
 
 def required_options(command: Command, tree: Tree) -> list[str]:
@@ -71,7 +72,7 @@ def parse_command(line: str, tree: Tree, is_name: Callable[[str], bool] = lambda
 
     Words in order that together pass `is_name` are one value, with no need of quotes.
     """
-    command, rest = _command_of(line, tree)
+    command, rest = command_of(line, tree)
     name = command.qualified_name
     usage = _usage(command, required_options(command, tree))
     parameters = {parameter.display_name: parameter for parameter in command.parameters}
@@ -97,10 +98,10 @@ def parse_command(line: str, tree: Tree, is_name: Callable[[str], bool] = lambda
         # To /search, quotes mean something, unless they are there to set several words apart from the next value.
         if key != "query" or (" " in value and key in placed and len(placed) > 1):
             named[key] = value.replace('"', "")
-    return name, {key: _convert(parameters[key], value.strip()) for key, value in named.items()}
+    return name, {key: convert(parameters[key], value.strip()) for key, value in named.items()}
 
 
-def _command_of(line: str, tree: Tree) -> tuple[Command, str]:
+def command_of(line: str, tree: Tree) -> tuple[Command, str]:
     """The command, and the text after its name."""
     commands = {each.qualified_name: each for each in tree.walk_commands() if isinstance(each, app_commands.Command)}
     for size in (2, 1):
@@ -108,7 +109,18 @@ def _command_of(line: str, tree: Tree) -> tuple[Command, str]:
         command = commands.get(" ".join(words[:size]).lower())
         if command:
             return command, "".join(words[size:])
-    raise SetupError(f"That is no command. The commands are {', '.join(f'/{each}' for each in commands)}.")
+    raise SetupError(f"That is no command. {_guess(line, list(commands))}")
+
+
+def _guess(line: str, names: Sequence[str]) -> str:
+    first, second, *_ = *line.strip().removeprefix("/").lower().split(), "", ""
+    roots = get_close_matches(first, {name.split()[0] for name in names}, n=1)
+    family = [name for name in names if name.split()[0] in roots]
+    if not family:
+        return f"The commands are {', '.join(f'/{name}' for name in names)}."
+    by_last_word = {name.split()[-1]: name for name in family}
+    close = [by_last_word[word] for word in get_close_matches(second, by_last_word, n=1)]
+    return f"Did you mean {' or '.join(f'/{name}' for name in close or family)}?"
 
 
 def _usage(command: Command, required: Sequence[str]) -> str:
@@ -151,7 +163,8 @@ def _may_take(parameter: app_commands.Parameter, value: str) -> bool:
     return parameter.required or not parameter.choices
 
 
-def _convert(parameter: app_commands.Parameter, text: str) -> object:
+def convert(parameter: app_commands.Parameter, text: str) -> object:
+    """The value that `text` stands for in this option."""
     try:
         if parameter.type is AppCommandOptionType.integer:
             return int(text.removeprefix("#"))

@@ -17,7 +17,7 @@ from bot.runtime import logs
 SUCCEEDED, FAILED, INTERRUPTED = 0, 1, 130
 UNDERSTOOD = (*EXPLAINED, Mistake)  # errors whose message says enough, with no traceback
 _EXTRAS = {
-    "preview": ("simcord", "markdown_it"),
+    "preview": ("simcord",),
     "dataset": ("pyarrow", "huggingface_hub", "tqdm"),
 }
 

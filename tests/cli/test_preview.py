@@ -1,14 +1,12 @@
-"""The preview and `ask`: their own state, typed commands, and what is done to make simcord's page a live chat."""
+"""The preview and `ask`: their own state, their viewers, and typed commands."""
 
 import asyncio
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
-import aiohttp
 import pytest
-from yarl import URL
 
-from bot.cli.preview.simulation import showing, simulation
+from bot.cli.preview.simulation import showing, simulated_server, simulation
 from bot.config import Settings
 from bot.core.errors import SetupError
 from tests.helpers import until
@@ -17,35 +15,33 @@ from tests.world import FUTURE
 
 @asynccontextmanager
 async def previewing(home, **settings):
-    async with simulation(Settings(home, poll_seconds=0.1, **settings)) as parts, showing(*parts) as page:
-        yield *parts, page
+    async with (
+        simulated_server(Settings(home, poll_seconds=0.1, **settings)) as (_, viewers, channel),
+        showing(viewers, channel),
+    ):
+        yield viewers, channel
 
 
-def on_page(page):
-    """What an open page has been sent, without asking for more."""
-    return [message["content"] for message in page._python.snapshot["messages"].values()]
-
-
-async def test_the_demo_moves_once_it_is_watched_and_the_page_shows_it(tmp_path):
-    async with previewing(tmp_path) as (env, viewer, channel, page):
+async def test_the_demo_moves_once_it_is_watched_and_only_the_watcher_gets_dms(tmp_path):
+    async with previewing(tmp_path) as ((viewer, rival, _), channel):
         (reply,) = await viewer.run(channel, "/watch add")
-        assert abs(reply.message.created_at - datetime.now(UTC)) < timedelta(minutes=5)
-        await until(lambda: env._operation_task is None)
+        assert abs(reply.created_at - datetime.now(UTC)) < timedelta(minutes=5)
         await viewer.run(channel, "/watch me")
-        for news in ("New record", "A DM to you"):
-            await until(lambda news=news: any(news in text for text in on_page(page)))
-
-        async with aiohttp.request("GET", URL(page.url).with_path("/app.js")) as response:
-            script = await response.text()
-        assert ('"/help"' in script, '"/top"' in script) == (True, False)
+        await until(lambda: any("record" in each.content for each in rival.sees(channel) if each.id > reply.id))
+        await until(lambda: viewer.sees(None))
+        assert rival.sees(None) == []
 
 
 async def test_a_reply_waits_for_no_idle_timer(tmp_path):
-    async with previewing(tmp_path) as (env, viewer, channel, _):
-        with env._bot_scope():
-            fired = asyncio.Event()
+    async with simulation(Settings(tmp_path)) as (_, viewer, channel):
+        fired = asyncio.Event()
+
+        async def on_interaction(_):
             asyncio.get_running_loop().call_later(45, fired.set)
-        await viewer.run(channel, "/problems")
+
+        viewer.bot.add_listener(on_interaction)
+        assert await viewer.run(channel, "/problems")
+        assert await viewer.suggestions(channel, ("top", {}), "problem", "")
         assert not fired.is_set()
 
 
@@ -54,9 +50,11 @@ async def test_on_a_hosts_databases_it_keeps_its_own_state_and_is_nobody(world, 
     await world.submit("🚀 fast math", 10, 700)
     await world.submit("bob", 20, 700)
     settings = {"database_url": world.reader_url, "state_url": state.url}
-    async with previewing(tmp_path, **settings) as (_, viewer, channel, _):
+    async with previewing(tmp_path, **settings) as (viewers, channel):
+        viewer = viewers[0]
+        assert [each.persona.competitor_id for each in viewers] == [None] * 3
         welcome = channel.last_message.content
-        assert ("700" in welcome, "595" in welcome, "moving" in welcome) == (True, False, False)
+        assert ("700" in welcome, "595" in welcome, "moves" in welcome) == (True, False, False)
 
         async def text(line):
             (reply,) = await viewer.run(channel, line)
@@ -71,7 +69,7 @@ async def test_on_a_hosts_databases_it_keeps_its_own_state_and_is_nobody(world, 
         with pytest.raises(SetupError, match="Write it as"):
             await text("/problems now")
 
-    async with previewing(tmp_path, **settings) as (_, viewer, channel, _):
+    async with previewing(tmp_path, **settings) as ((viewer, *_), channel):
         assert f"<#{channel.id}>" in await text("/watch list")
     assert await state.sql("SELECT to_regnamespace('kernelrank')") is None
     assert await world.sql("SELECT count(*) FROM submission") == 2
@@ -82,7 +80,7 @@ async def test_ask_takes_values_in_order_and_whatever_a_client_sends_and_the_pag
 
         async def text(line):
             (reply,) = await viewer.run(channel, line)
-            assert not reply.ephemeral, (line, reply.content)
+            assert not reply.flags.ephemeral, (line, reply.content)
             return reply.content
 
         for line, named in [

@@ -7,7 +7,7 @@ import pytest
 from bot.cli import SUBCOMMANDS
 from tests.helpers import cli
 
-EXTRAS = ("pyarrow", "huggingface_hub", "tqdm", "simcord", "markdown_it")
+EXTRAS = ("pyarrow", "huggingface_hub", "tqdm", "simcord")
 
 
 async def run_without(modules, folder, *arguments):

@@ -123,7 +123,7 @@ async def test_in_the_preview_a_command_typed_in_one_go_runs_and_buttons_work(tm
         message = await viewer.send(channel, "/top 595")
         assert "gau.nernst" in message.content
         await viewer.click(message, label="›")
-        assert "›23" in channel.last_message.content  # the viewer's own row
+        assert "›23" in viewer.sees(channel)[-1].content  # the viewer's own row
         assert "Write it as" in (await viewer.send(channel, "/top")).content
 
 

@@ -1,0 +1,71 @@
+"""The bot as the preview runs it. simcord chooses its users' ids, so here they get the demo's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+
+from bot.services.container import Services
+from cogs.support.client import KernelRank
+from cogs.support.courier import DiscordCourier
+
+
+@dataclass(frozen=True)
+class Caller:
+    """What the cogs know of whoever sent an interaction."""
+
+    id: int
+    name: str
+
+    @property
+    def display_name(self) -> str:
+        return self.name
+
+
+class PreviewBot(KernelRank):
+    """The real bot, which also tells when it has finished a reply."""
+
+    def __init__(self, services: Services) -> None:
+        super().__init__(services)
+        self.callers: dict[int, Caller] = {}  # by simcord's id
+        self.latest: discord.Interaction | None = None
+        self.replies_finished = 0
+
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        # A listener would be too late: the command's task is ahead of it in the queue.
+        if event_name == "interaction":
+            self.latest = args[0]
+            args[0].user = self.callers[args[0].user.id]
+        super().dispatch(event_name, *args, **kwargs)
+
+    @contextmanager
+    def replying(self) -> Iterator[None]:
+        try:
+            with super().replying():
+                yield
+        finally:
+            self.replies_finished += 1
+
+    async def register_commands(self) -> None:
+        """With no option required, since `ask` may leave one out. The page applies the client's rule itself."""
+        commands = [_not_required(command.to_dict(self.tree)) for command in self.tree.get_commands()]
+        await self.http.bulk_upsert_global_commands(self.application_id or 0, commands)
+
+
+class PreviewCourier(DiscordCourier):
+    """Finds a caller's DMs under the id that simcord gave them."""
+
+    def __init__(self, bot: PreviewBot) -> None:
+        super().__init__(bot)
+        self._simulated_ids = {caller.id: simulated for simulated, caller in bot.callers.items()}
+
+    async def open_dm(self, user_id: int) -> int:
+        return await super().open_dm(self._simulated_ids.get(user_id, user_id))
+
+
+def _not_required(node: dict[str, Any]) -> Any:
+    if "options" in node:
+        return node | {"options": [_not_required(option) for option in node["options"]]}
+    return node | {"required": False}
