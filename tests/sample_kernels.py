@@ -1,5 +1,7 @@
 """Small submissions, written for the tests."""
 
+import random
+
 
 def cuda(*, shuffle=False, shared=False, block=128, note="row sums", name="sum_rows", padding=0):
     body = ["float total = 0;", "for (int k = threadIdx.x; k < n; k += BLOCK) total += a[blockIdx.x * n + k];"]
@@ -55,6 +57,16 @@ def custom_kernel(data):
     multiply[(1,)](*data)
     return data[2]
 """
+
+
+def invented(*seeds):
+    """A CUDA file with forty lines for each seed, which no other seed gives."""
+    lines = []
+    for rng in map(random.Random, seeds):
+        for _ in range(40):
+            terms = [f"{rng.choice('+-*/&|^')} a[{rng.randrange(999)}]" for _ in range(3)]
+            lines.append(f"total += n {' '.join(terms)} + 1;")
+    return cuda().replace("float total = 0;", "\n    ".join(["float total = 0;", *lines]))
 
 
 LIBRARY = "import torch\n\n\ndef custom_kernel(data):\n    return torch.matmul(data[0], data[1])\n"

@@ -23,10 +23,12 @@ from bot.core.snapshot import Snapshot
 from bot.core.text import plain
 from bot.kernels import Analysis, analyse
 from bot.kernels.analysis import MOST_BYTES
+from bot.kernels.fingerprints import fingerprint
 from bot.render.missing import NO_SHAPES, ShapeTimes, lacks_code, source_lacks, why_withheld
 from bot.render.numbers import stamp
 from bot.services.container import Services
-from bot.services.findings import CodeQuery, HitOrder, SearchHits, TagTally
+from bot.services.findings import CodeQuery, HitOrder, OpenBests, SearchHits, TagTally
+from bot.services.lineage import Families, Lineage
 from bot.services.worker import WorkerFailed
 
 log = logging.getLogger(__name__)
@@ -159,6 +161,28 @@ class CodeGate:
         tally = await self._services.index.tally(self.snapshot, board, finals_only=finals_only)
         _note(self._open_code, tally.code_ids, perf_counter())
         return tally
+
+    async def final_bests(self, boards: Sequence[Board]) -> OpenBests:
+        """Every open final best on these boards, with its tags and its length. No file is read for it."""
+        found = await self._services.index.final_bests(self.snapshot, boards)
+        _note(self._open_code, found.code_ids, perf_counter())
+        return found
+
+    async def lineage(self, submission: Submission, content: bytes) -> Lineage:
+        """The open entries of other people that share a submission's code. `content` is as this gate gave it."""
+        # Never taken from the index: a quick answer must not show who else has sent the same file.
+        file = await self.in_worker(partial(fingerprint, content[: MOST_BYTES + 1]))
+        asked_at = perf_counter()
+        found = await self._services.index.lineage(self.snapshot, submission, file)
+        _note(self._open_code, found.code_ids, asked_at)
+        return found
+
+    async def families(self, board: Board) -> Families:
+        """The groups of open final bests on this board that share most of their code."""
+        asked_at = perf_counter()
+        found = await self._services.index.families(self.snapshot, board)
+        _note(self._open_code, found.code_ids, asked_at)
+        return found
 
     # Per-shape times.
 

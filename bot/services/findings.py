@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from bot.core.board import Board
 from bot.core.model import Attempt, Place
+from bot.core.shown import BoardInfo, RankedEntry
 from bot.core.text import counted
 from bot.kernels import TECHNIQUES, TOOLCHAINS, Analysis, Technique, Toolchain
 
@@ -91,5 +92,27 @@ class TagTally:
 
     entrants: Sequence[Entrant]  # in the ranking's order
     first_uses: Mapping[str, Attempt]  # by tag, among all personal bests
+    completeness: Completeness
+    code_ids: Sequence[int] = ()  # what it is made from
+
+
+@dataclass(frozen=True)
+class OpenBest:
+    """One person's final best on a board, whose code is open."""
+
+    board: BoardInfo
+    entry: RankedEntry
+    code_id: int
+    tags: frozenset[str]  # toolchains too
+    toolchains: tuple[str, ...]  # the main kernel's first
+    line_count: int
+    is_read: bool  # False for a packed or unreadable file, which may use much that its tags lack
+
+
+@dataclass(frozen=True)
+class OpenBests:
+    """The open final bests of some boards."""
+
+    bests: tuple[OpenBest, ...]  # board by board as they were asked for, each in order of rank
     completeness: Completeness
     code_ids: Sequence[int] = ()  # what it is made from

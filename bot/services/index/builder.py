@@ -134,7 +134,9 @@ class IndexBuilder:
                 missing |= (each.without_file - gone) & is_open
             if missing:
                 finals = [code_id for code_id in problem.finals if code_id in missing]
-                backlogs.append(_Backlog(problem, finals, sorted(missing.difference(finals), reverse=True)))
+                earlier = missing.difference(finals)
+                others = [code_id for code_id in problem.by_climb() if code_id in earlier]
+                backlogs.append(_Backlog(problem, finals, others))
         return backlogs
 
     async def _work_off(

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from hashlib import blake2b
 
 from bot.core.text import one_line
-from bot.kernels import VERSION, Analysis, Reading, analyse, source_lines
+from bot.kernels import VERSION, Analysis, Reading, analyse, fingerprints, source_lines
+from bot.kernels.fingerprints import NO_FINGERPRINTS, Fingerprints, fingerprint_all
 
 _LINES_PER_CHUNK = 16  # on average
 _LARGEST_CHUNK = 1500  # characters: PostgreSQL would compress a row of 2 kB
@@ -19,8 +20,8 @@ def digest(data: bytes) -> int:
 
 
 def file_id(content: bytes) -> int:
-    """The same for the same bytes, until the analyser changes."""
-    return digest(f"{VERSION}\n".encode() + content)
+    """The same for the same bytes, until the analyser or the fingerprints change."""
+    return digest(f"{VERSION} {fingerprints.VERSION}\n".encode() + content)
 
 
 @dataclass(frozen=True)
@@ -39,15 +40,19 @@ class IndexedFile:
     id: int
     analysis: Analysis
     chunks: Sequence[Chunk]
+    fingerprints: Fingerprints
     is_given_up: bool = False  # the worker failed on it, which need not happen again
 
 
 def index_files(files: Sequence[bytes]) -> list[IndexedFile]:
-    """Analyses these files and cuts them into chunks."""
+    """Analyses and fingerprints these files, and cuts them into chunks."""
     # The collector would walk each syntax tree many times as it grows. The worker collects after every job.
     gc.disable()
     try:
-        return [IndexedFile(file_id(content), analyse(content), list(chunks(content))) for content in files]
+        return [
+            IndexedFile(file_id(content), analyse(content), list(chunks(content)), prints)
+            for content, prints in zip(files, fingerprint_all(files), strict=True)
+        ]
     finally:
         gc.enable()
 
@@ -55,7 +60,7 @@ def index_files(files: Sequence[bytes]) -> list[IndexedFile]:
 def text_only_file(content: bytes) -> IndexedFile:
     """For a file that the analyser cannot get through."""
     analysis = Analysis(Reading.UNREADABLE, len(source_lines(content)))
-    return IndexedFile(file_id(content), analysis, list(chunks(content)), is_given_up=True)
+    return IndexedFile(file_id(content), analysis, list(chunks(content)), NO_FINGERPRINTS, is_given_up=True)
 
 
 def chunks(content: bytes) -> Iterator[Chunk]:

@@ -1,42 +1,47 @@
 """Answers from the index. Each asks the code rule before anything is counted or shown."""
 
 import asyncio
-import re
-from collections.abc import Awaitable, Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable, Sequence
 from time import monotonic
 
-import asyncpg
 import numpy as np
 
 from bot.config import Settings
 from bot.core.board import Board
-from bot.core.errors import Mistake, SetupError, Unavailable
-from bot.core.model import Attempt
+from bot.core.errors import Mistake
+from bot.core.model import Attempt, Submission
 from bot.core.rows import Rows
+from bot.core.shown import BoardInfo, RankedEntry
 from bot.core.snapshot import Snapshot
-from bot.db.pool import explained
-from bot.kernels import clip_around
+from bot.kernels import TOOLCHAINS, clip_around
+from bot.kernels.fingerprints import Fingerprints
 from bot.render.reply import Page
 from bot.services.feed import ResultsFeed
-from bot.services.findings import HITS_PER_PAGE, CodeQuery, Completeness, Entrant, Hit, HitOrder, SearchHits, TagTally
+from bot.services.findings import (
+    HITS_PER_PAGE,
+    CodeQuery,
+    Completeness,
+    Entrant,
+    Hit,
+    HitOrder,
+    OpenBest,
+    OpenBests,
+    SearchHits,
+    TagTally,
+)
 from bot.services.index.builder import IndexBuilder
 from bot.services.index.jobs import RunJob
-from bot.services.index.problems import BEST, IndexedProblem, ProblemsToIndex
-from bot.services.index.store import SETTING, Excerpt, IndexReader
+from bot.services.index.problems import BEST, IndexedProblem, ProblemsToIndex, attempt_of
+from bot.services.index.relatives import Matcher
+from bot.services.index.sharing import FEWEST_SHARED
+from bot.services.index.store import Excerpt, IndexReader
+from bot.services.lineage import Families, Lineage
 
 # An answer waits this long for final bests, or for an index that is nearly complete.
 WAIT_SECONDS = 10.0
 _NEARLY = 2000  # files missing
 _SECONDS_BETWEEN_LOOKS = 0.25
 _MATCH_COLUMNS = 60
-_NO_ANSWER = (
-    "The index of code is not answering. Try again in a minute; if this lasts, the bot's host should check "
-    f"`{SETTING}` with `kernelrank check`."
-)
-_DISK_FULL = "The index of code cannot be read, since its disk is full. The bot's host needs to free some space."
-# The last is all that PostgreSQL says when a new connection finds no room.
-_SAYS_DISK_IS_FULL = re.compile(r"disk.* is full|No space left|could not write init file")
 
 
 class Index:
@@ -67,12 +72,11 @@ class Index:
     ) -> SearchHits:
         """One hit for each person and board: the first of their matching bests, in the order asked for."""
         problems, bests = self._bests_on(snapshot, boards)
-        with _own_database():
-            completeness = await self._wait_for(problems)
-            if query.text:
-                matches = await self._reader.with_text(problems, query.text, lengths=sort is HitOrder.SHORTEST)
-            else:
-                matches = await self._reader.with_tags(problems, query.tags)
+        completeness = await self._wait_for(problems)
+        if query.text:
+            matches = await self._reader.with_text(problems, query.text, lengths=sort is HitOrder.SHORTEST)
+        else:
+            matches = await self._reader.with_tags(problems, query.tags)
         # The allowance keeps a time of exactly `within` times the best from being lost to rounding.
         is_near = bests["behind"] <= (within or np.inf) * (1 + 1e-12)
         bests = _sorted(bests.compress(is_near & np.isin(bests["code_id"], matches["code_id"])), matches, sort)
@@ -83,13 +87,12 @@ class Index:
 
         span = Page.of(page, len(firsts), HITS_PER_PAGE)
         shown = firsts[span.start : span.stop]
-        with _own_database():
-            excerpts = await self._reader.excerpts(problems, shown["code_id"].tolist(), query.text)
+        excerpts = await self._reader.excerpts(problems, shown["code_id"].tolist(), query.text)
         hits = []
         for best, code_id in zip(shown, shown["code_id"].tolist(), strict=True):
             excerpt = excerpts.get(code_id)
             if excerpt:
-                board, attempt = _attempt(snapshot, best)
+                board, attempt = attempt_of(snapshot, best)
                 line, text = _match(excerpt, query)
                 hits.append(Hit(board, attempt, code_id, excerpt.analysis, line, text))
         return SearchHits(hits, len(firsts), completeness, firsts["code_id"].tolist())
@@ -99,9 +102,8 @@ class Index:
         problems, bests = self._bests_on(snapshot, [board])
         if finals_only:
             bests = bests.compress(bests["is_final"])
-        with _own_database():
-            completeness = await self._wait_for(problems, finals_only=finals_only)
-            tags = await self._reader.tags(problems[0], bests["code_id"].tolist()) if problems else {}
+        completeness = await self._wait_for(problems, finals_only=finals_only)
+        tags = await self._reader.tags(problems[0], bests["code_id"].tolist()) if problems else {}
         bests = await self._open(bests.compress(np.isin(bests["code_id"], list(tags))))
         bests = bests.take(np.lexsort((bests["submission_id"], bests["time"])))
 
@@ -109,9 +111,49 @@ class Index:
         first_uses: dict[str, Attempt] = {}
         for position, each in enumerate(tags_of.values()):
             for tag in each.difference(first_uses):
-                first_uses[tag] = _attempt(snapshot, bests[position])[1]
+                first_uses[tag] = attempt_of(snapshot, bests[position])[1]
         entrants = [Entrant(place, tags_of.get(place.attempt.submission_id)) for place in board.ranking().places()]
         return TagTally(entrants, first_uses, completeness, bests["code_id"].tolist())
+
+    async def final_bests(self, snapshot: Snapshot, boards: Sequence[Board]) -> OpenBests:
+        """Every final best on these boards whose code is open, with what it uses."""
+        problems, bests = self._bests_on(snapshot, boards)
+        finals = bests.compress(bests["is_final"])
+        completeness = await self._wait_for(problems, finals_only=True)
+        files = await self._reader.outlines(problems, finals["code_id"].tolist())
+        finals = await self._open(finals.compress(np.isin(finals["code_id"], list(files))))
+        code_ids = dict(finals[["submission_id", "code_id"]].tolist())
+        found = []
+        for board in boards:
+            info = BoardInfo.of(board)
+            for place in board.ranking().places():
+                code_id = code_ids.get(place.attempt.submission_id)
+                if code_id is not None:
+                    line_count, is_read, tags = files[code_id]
+                    toolchains = tuple(tag for tag in tags if tag in TOOLCHAINS)
+                    entry = RankedEntry.at(place, board.problem)
+                    found.append(OpenBest(info, entry, code_id, frozenset(tags), toolchains, line_count, is_read))
+        return OpenBests(tuple(found), completeness, finals["code_id"].tolist())
+
+    async def lineage(self, snapshot: Snapshot, submission: Submission, file: Fingerprints) -> Lineage:
+        """The open entries that share a submission's code. Its own fingerprints are only looked up, never stored."""
+        problems = [
+            each for each in self._problems.of(snapshot) if not snapshot.results[each.problem_id].problem.is_test_board
+        ]
+        completeness = await self._wait_for(problems, finals_only=True)
+        matcher = Matcher(self._feed, self._reader, snapshot, problems)
+        if len(await matcher.own_code(file, submission.problem)) < FEWEST_SHARED:
+            return Lineage(is_comparable=False, completeness=completeness, code_ids=list(matcher.code_ids))
+        earlier, later = await matcher.relatives(submission, file)
+        return Lineage(earlier, tuple(later), completeness=completeness, code_ids=list(matcher.code_ids))
+
+    async def families(self, snapshot: Snapshot, board: Board) -> Families:
+        """The final bests of a board that share most of their code."""
+        problems, bests = self._bests_on(snapshot, [board])
+        completeness = await self._wait_for(problems, finals_only=True)
+        matcher = Matcher(self._feed, self._reader, snapshot, problems)
+        families, compared = await matcher.families(board, bests.compress(bests["is_final"]))
+        return Families(tuple(families), compared, completeness, list(matcher.code_ids))
 
     async def completeness(self, problems: Sequence[IndexedProblem]) -> Completeness:
         """How much of these the index has. Asking hurries what is missing."""
@@ -168,16 +210,6 @@ class Index:
         return bests.compress(np.isin(bests["code_id"], list(is_open)))
 
 
-@contextmanager
-def _own_database() -> Iterator[None]:
-    """Tells the index's failures from those of the source."""
-    try:
-        with explained(SETTING):
-            yield
-    except (Unavailable, SetupError, asyncpg.PostgresSystemError, asyncpg.InternalServerError) as error:
-        raise Mistake(_DISK_FULL if _SAYS_DISK_IS_FULL.search(str(error)) else _NO_ANSWER) from None
-
-
 def _sorted(bests: Rows, matches: Rows, sort: HitOrder) -> Rows:
     files = matches.take(matches["code_id"].searchsorted(bests["code_id"]))
     # The last key leads. A packed file is short only to look at.
@@ -196,14 +228,6 @@ def _one_each(bests: Rows) -> Rows:
     person_on_board = board_numbers.astype(np.int64) << 32 | bests["person"]
     _, firsts = np.unique(person_on_board, return_index=True)
     return bests.take(np.sort(firsts))
-
-
-def _attempt(snapshot: Snapshot, best: np.void) -> tuple[Board, Attempt]:
-    results = snapshot.results[int(best["problem_id"])]
-    board = results.boards[best["board"]]
-    submission = results.submission(int(best["submission_id"]))
-    assert submission is not None
-    return board, next(attempt for attempt in submission.attempts if attempt.gpu == board.gpu)
 
 
 def _match(excerpt: Excerpt, query: CodeQuery) -> tuple[int, str]:

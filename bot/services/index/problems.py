@@ -7,12 +7,13 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from bot.core.model import NO_CODE
+from bot.core.board import Board
+from bot.core.model import NO_CODE, Attempt
 from bot.core.results import Results
 from bot.core.rows import Rows
 from bot.core.snapshot import Snapshot
 from bot.db.url import split_url
-from bot.kernels import VERSION
+from bot.kernels import VERSION, fingerprints
 from bot.services.feed import ResultsFeed
 from bot.services.index.files import digest
 
@@ -49,6 +50,10 @@ class IndexedProblem:
         finals = self.bests.compress(self.bests["is_final"])
         return list(dict.fromkeys(finals["code_id"][finals["behind"].argsort(kind="stable")].tolist()))
 
+    def by_climb(self) -> list[int]:
+        """The code ids person by person, so that a batch has files with most of their lines in common."""
+        return list(dict.fromkeys(self.bests["code_id"][self.bests["person"].argsort(kind="stable")].tolist()))
+
     @cached_property
     def code_ids_hash(self) -> int:
         """Changes whenever `code_ids` do."""
@@ -70,7 +75,7 @@ class ProblemsToIndex:
         """Tells one source from another."""
         # Not the whole URL: a password can change, and so can the folder of the private server's socket.
         url = split_url(self._feed.code_source.url)
-        return digest(f"{VERSION} {url.netloc.rpartition('@')[2]} {url.path}".encode())
+        return digest(f"{VERSION} {fingerprints.VERSION} {url.netloc.rpartition('@')[2]} {url.path}".encode())
 
     def of(self, snapshot: Snapshot, problem_ids: Set[int] | None = None) -> list[IndexedProblem]:
         """Those of a snapshot that have any code, or only those among `problem_ids`."""
@@ -93,6 +98,15 @@ class ProblemsToIndex:
             known = IndexedProblem(key, problem.id, _bests(results))
             self._known[results] = known
         return known
+
+
+def attempt_of(snapshot: Snapshot, best: np.void) -> tuple[Board, Attempt]:
+    """What a `BEST` row stands for."""
+    results = snapshot.results[int(best["problem_id"])]
+    board = results.boards[best["board"]]
+    submission = results.submission(int(best["submission_id"]))
+    assert submission is not None
+    return board, next(attempt for attempt in submission.attempts if attempt.gpu == board.gpu)
 
 
 def _bests(results: Results) -> Rows:

@@ -1,27 +1,41 @@
 """The index's tables, in the bot's own PostgreSQL."""
 
 import re
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import asyncpg
 import numpy as np
 
 import sql
+from bot.core.errors import Mistake, SetupError, Unavailable
 from bot.core.rows import Rows
 from bot.db.leader import LeaderLock
-from bot.db.pool import Connection, Pool, connect
+from bot.db.pool import Connection, Pool, connect, explained
 from bot.db.versions import DerivedSchema
 from bot.kernels import Analysis, Reading
+from bot.kernels.fingerprints import Fingerprints
 from bot.services.index.files import IndexedFile
 from bot.services.index.problems import IndexedProblem
 
 INDEX = "index"  # its database on the private server
 SETTING = "KERNELRANK_STATE_URL"
 MATCH = np.dtype([("code_id", "i4"), ("line_count", "i4"), ("is_read", "?")])
+PROBED = np.dtype([("code_id", "i4"), ("hits", "i8"), ("whole", "i8")])
+_BEGIN = "BEGIN READ ONLY; SET LOCAL jit = off;"
+# The planner takes no account of an array's length, and would scan a small table once for each probe.
+_BEGIN_PROBING = f"{_BEGIN} SET LOCAL enable_seqscan = off;"
 _READ_SECONDS, _WRITE_SECONDS = 10, 300
 _BUILDER = LeaderLock("kernelrank.index", idle_seconds=120, settings={"synchronous_commit": "off"})
 _SCHEMA = DerivedSchema("kernelrank_index.format", sql.query("services/index/create"))
+_NO_ANSWER = (
+    "The index of code is not answering. Try again in a minute; if this lasts, the bot's host should check "
+    f"`{SETTING}` with `kernelrank check`."
+)
+_DISK_FULL = "The index of code cannot be read, since its disk is full. The bot's host needs to free some space."
+# The last is all that PostgreSQL says when a new connection finds no room.
+_SAYS_DISK_IS_FULL = re.compile(r"disk.* is full|No space left|could not write init file")
 
 
 @dataclass(frozen=True)
@@ -98,21 +112,42 @@ class IndexReader:
             found.update(dict.fromkeys(row["code_ids"], frozenset(row["tags"])))
         return found
 
-    async def _read(self, query: str, *args: object) -> list[asyncpg.Record]:
+    async def outlines(
+        self, problems: Sequence[IndexedProblem], code_ids: Sequence[int]
+    ) -> dict[int, tuple[int, bool, list[str]]]:
+        """By code id: the file's line count, whether it was read, and its tags."""
+        rows = await self._read("outlines", [problem.key for problem in problems], code_ids)
+        return {code_id: (line_count, is_read, tags) for code_id, line_count, is_read, tags in rows}
+
+    async def with_prints(self, problems: Sequence[IndexedProblem], probes: Sequence[int], fewest: int) -> Rows:
+        """The files that have at least `fewest` of these fingerprints, as `PROBED` rows in order of code id."""
+        keys = [problem.key for problem in problems]
+        rows = await self._read("with_prints", keys, probes, fewest, begin=_BEGIN_PROBING)
+        return np.array(list(map(tuple, rows)), PROBED)
+
+    async def fingerprints(
+        self, problems: Sequence[IndexedProblem], code_ids: Sequence[int]
+    ) -> dict[int, Fingerprints]:
+        """By code id."""
+        rows = await self._read("fingerprints", [problem.key for problem in problems], code_ids) if code_ids else []
+        return {code_id: Fingerprints(np.array(prints, np.int32), whole) for code_id, prints, whole in rows}
+
+    async def _read(self, query: str, *args: object, begin: str = _BEGIN) -> list[asyncpg.Record]:
         try:
-            return await self._fetch(query, *args)
+            return await self._fetch(query, *args, begin=begin)
         except _NotBuilt:
             return []
 
-    async def _fetch(self, query: str, *args: object) -> list[asyncpg.Record]:
-        if self._pool is None:
-            url = await self._locate()
-            self._pool = self._pool or Pool(url, SETTING, 2)
-        async with self._pool.transaction("BEGIN READ ONLY; SET LOCAL jit = off;", _READ_SECONDS) as connection:
-            try:
-                return await connection.fetch(sql.query(f"services/index/{query}"), *args)
-            except asyncpg.UndefinedTableError:
-                raise _NotBuilt from None
+    async def _fetch(self, query: str, *args: object, begin: str = _BEGIN) -> list[asyncpg.Record]:
+        with _own_database():
+            if self._pool is None:
+                url = await self._locate()
+                self._pool = self._pool or Pool(url, SETTING, 2)
+            async with self._pool.transaction(begin, _READ_SECONDS) as connection:
+                try:
+                    return await connection.fetch(sql.query(f"services/index/{query}"), *args)
+                except asyncpg.UndefinedTableError:
+                    raise _NotBuilt from None
 
 
 class IndexWriter:
@@ -174,6 +209,9 @@ class IndexWriter:
             [chunk.first_line for file in indexed for chunk in file.chunks],
             [chunk.id for file in indexed for chunk in file.chunks],
             [file.is_given_up for file in indexed],
+            [file.fingerprints.whole for file in indexed],
+            # As text, since an array of arrays must be rectangular.
+            [",".join(map(str, file.fingerprints.prints.tolist())) for file in indexed],
         )
 
     async def sweep(self) -> None:
@@ -195,6 +233,16 @@ async def delete_index(url: str) -> None:
     """Drops all of the index. A running bot builds it again."""
     async with connect(url, SETTING) as connection:
         await connection.execute(sql.query("services/index/delete"), timeout=_WRITE_SECONDS)
+
+
+@contextmanager
+def _own_database() -> Iterator[None]:
+    """Tells the index's failures from those of the source."""
+    try:
+        with explained(SETTING):
+            yield
+    except (Unavailable, SetupError, asyncpg.PostgresSystemError, asyncpg.InternalServerError) as error:
+        raise Mistake(_DISK_FULL if _SAYS_DISK_IS_FULL.search(str(error)) else _NO_ANSWER) from None
 
 
 def _pattern(text: str) -> str:

@@ -60,6 +60,11 @@ WITH files AS (
          AS given (id, line_count, is_read, tags, is_given_up)
 ), analyses AS (
     INSERT INTO kernelrank_index.analysis SELECT * FROM unnest($1::bigint[], $5::text[])
+), fingerprints AS (
+    INSERT INTO kernelrank_index.fingerprint
+    SELECT id, whole, string_to_array(prints, ',')::int[]
+    FROM unnest($1::bigint[], $12::bigint[], $13::text[]) AS given (id, whole, prints)
+    WHERE prints <> ''
 ), chunks AS (
     INSERT INTO kernelrank_index.chunk SELECT * FROM unnest($6::bigint[], $7::text[]) ON CONFLICT DO NOTHING
 )
@@ -69,9 +74,11 @@ INSERT INTO kernelrank_index.part SELECT * FROM unnest($8::bigint[], $9::int[], 
 -- Deletes the files and the text that no code id leads to.
 DELETE FROM kernelrank_index.file WHERE NOT EXISTS (SELECT FROM kernelrank_index.code WHERE file_id = file.id);
 DELETE FROM kernelrank_index.analysis WHERE NOT EXISTS (SELECT FROM kernelrank_index.file WHERE id = file_id);
+DELETE FROM kernelrank_index.fingerprint WHERE NOT EXISTS (SELECT FROM kernelrank_index.file WHERE id = file_id);
 DELETE FROM kernelrank_index.part WHERE NOT EXISTS (SELECT FROM kernelrank_index.file WHERE id = file_id);
 DELETE FROM kernelrank_index.chunk WHERE NOT EXISTS (SELECT FROM kernelrank_index.part WHERE chunk_id = id);
 
 -- name: tidy!
--- After many new files: gives the planner its statistics, and empties the trigram index's pending list.
-VACUUM (ANALYZE) kernelrank_index.code, kernelrank_index.file, kernelrank_index.chunk, kernelrank_index.part;
+-- After many new files: gives the planner its statistics, and empties the GIN indexes' pending lists.
+VACUUM (ANALYZE) kernelrank_index.code, kernelrank_index.file, kernelrank_index.chunk, kernelrank_index.part,
+    kernelrank_index.fingerprint;

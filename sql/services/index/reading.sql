@@ -47,3 +47,32 @@ FROM kernelrank_index.code
 JOIN kernelrank_index.file ON id = file_id
 WHERE scope_id = $1 AND code_id = ANY($2::int[]) AND is_read
 GROUP BY tags;
+
+-- name: outlines
+-- What is known of the code ids $2 in the scopes $1, without their analyses.
+SELECT code_id, line_count, is_read, tags
+FROM kernelrank_index.code
+JOIN kernelrank_index.file ON id = file_id
+WHERE scope_id = ANY($1::bigint[]) AND code_id = ANY($2::int[]);
+
+-- name: with_prints
+-- The code in the scopes $1 that has $3 or more of the fingerprints $2. Bit n of `hits` is for the nth of those.
+WITH files AS MATERIALIZED (
+    SELECT file_id, whole, bit_or(1::bigint << (position::int - 1)) AS hits
+    FROM unnest($2::int[]) WITH ORDINALITY AS probe (print, position),
+    LATERAL (SELECT file_id, whole FROM kernelrank_index.fingerprint WHERE prints @> ARRAY[print] OFFSET 0) AS holder
+    GROUP BY file_id, whole
+    HAVING count(*) >= $3
+)
+SELECT DISTINCT code_id, hits, whole
+FROM files
+JOIN kernelrank_index.code USING (file_id)
+WHERE scope_id = ANY($1::bigint[])
+ORDER BY code_id;
+
+-- name: fingerprints
+-- Of the code ids $2 in the scopes $1.
+SELECT code_id, prints, whole
+FROM kernelrank_index.code
+JOIN kernelrank_index.fingerprint USING (file_id)
+WHERE scope_id = ANY($1::bigint[]) AND code_id = ANY($2::int[]);

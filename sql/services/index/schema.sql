@@ -20,6 +20,7 @@ CREATE TABLE kernelrank_index.code (
     file_id  bigint,  -- null if the code was shut or empty when it was asked for
     PRIMARY KEY (scope_id, code_id)
 );
+CREATE INDEX ON kernelrank_index.code (file_id);
 
 CREATE TABLE kernelrank_index.file (
     id          bigint PRIMARY KEY,  -- the hash of the content and the analyser's version
@@ -31,6 +32,10 @@ CREATE TABLE kernelrank_index.file (
 
 -- Apart from `file`, which every search scans.
 CREATE TABLE kernelrank_index.analysis (file_id bigint PRIMARY KEY, json text NOT NULL);
+
+CREATE TABLE kernelrank_index.fingerprint (file_id bigint PRIMARY KEY, whole bigint NOT NULL, prints integer[] NOT NULL);
+ALTER TABLE kernelrank_index.fingerprint ALTER prints SET STORAGE EXTERNAL, ALTER prints SET STATISTICS 0;  -- hashes
+CREATE INDEX ON kernelrank_index.fingerprint USING gin (prints);
 
 -- A few lines of text, which many files may share.
 CREATE TABLE kernelrank_index.chunk (id bigint PRIMARY KEY, text text COLLATE "C" NOT NULL);
