@@ -13,8 +13,9 @@ from huggingface_hub import (
     get_hf_file_metadata,
     hf_hub_download,
     hf_hub_url,
-    try_to_load_from_cache,
+    scan_cache_dir,
 )
+from huggingface_hub.errors import CacheNotFound
 from huggingface_hub.file_download import HfFileMetadata
 
 from bot.core.errors import SetupError
@@ -52,11 +53,11 @@ def fetch(names: Sequence[str], say: Callable[[str], None], *, whole: bool = Tru
     for name in names:
         facts = _look_up(name)
         newest = facts.commit_hash if facts else None
-        cached = try_to_load_from_cache(REPOSITORY, name, revision=newest, repo_type="dataset")
+        cached = _cached(name, facts.etag if facts else None)
         size = _size(facts.size if facts else None)
-        if isinstance(cached, str):
+        if cached:
             say(f"{name}: in the Hugging Face cache{'' if facts else ', and the hub cannot be asked for a newer one'}.")
-            found[name] = ParquetPart(Path(cached))
+            found[name] = ParquetPart(cached)
         # The hub's tag of a large file is its SHA-256, by which a later import of all of it knows the file.
         elif not whole and facts and facts.size and facts.etag and re.fullmatch(r"[0-9a-f]{64}", facts.etag):
             say(f"To read from {REPOSITORY}: all but the code of {name}, which is {size} whole.")
@@ -68,6 +69,26 @@ def fetch(names: Sequence[str], say: Callable[[str], None], *, whole: bool = Tru
             found.get(name) or ParquetPart(Path(hf_hub_download(REPOSITORY, name, repo_type="dataset")))
             for name in names
         ]
+
+
+def _cached(name: str, etag: str | None) -> Path | None:
+    """The cache's copy with this tag or, with none, its latest.
+
+    It may lie under any commit, since a commit to the dataset leaves most of its files as they were.
+    """
+    try:
+        repositories = scan_cache_dir().repos
+    except CacheNotFound:
+        return None
+    copies = [
+        file
+        for repository in repositories
+        if (repository.repo_type, repository.repo_id) == ("dataset", REPOSITORY)
+        for revision in repository.revisions
+        for file in revision.files
+        if file.file_name == name and etag in (None, file.blob_path.name)
+    ]
+    return max(copies, key=lambda file: file.blob_last_modified).file_path if copies else None
 
 
 def _look_up(name: str) -> HfFileMetadata | None:

@@ -112,11 +112,6 @@ def _layout_of(part: ParquetPart) -> Layout:
             f"{part.path.name} has an unknown layout. The nearest is the dataset's {nearest} layout, "
             f"but it lacks {', '.join(missing[nearest])}."
         )
-    for name in filter(fields.__contains__, _REQUIRED[nearest]):
-        kind = fields[name].type
-        is_rounded = name.endswith("score") and pa.types.is_decimal(kind) and kind.scale < _FEWEST_DECIMALS
-        if is_rounded or (kind in (pa.float16(), pa.float32()) and name.endswith(("score", "user_id", "time"))):
-            raise SetupError(f"Its {name} is of type {kind}, which has lost digits. Write it again from the original.")
     return nearest
 
 
@@ -144,12 +139,36 @@ def _read(part: ParquetPart, names: Sequence[str], rows: int) -> Iterator[list[d
 
 
 def _values(name: str, column: Any) -> list[Any]:
+    if _is_blank(name, column):
+        return [None] * len(column)
+    if _has_lost_digits(name, column.type):
+        raise SetupError(
+            f"Its {name} is of type {column.type}, which has lost digits. Write it again from the original."
+        )
     try:
         if name == "code":  # as bytes, so that text which is not UTF-8 survives
-            column = column.cast(pa.large_binary()) if column.null_count < len(column) else pa.nulls(len(column))
+            column = column.cast(pa.large_binary())
         elif pa.types.is_timestamp(column.type):
             # The dataset's times with no zone are in UTC.
             column = column.cast(pa.timestamp("us", "UTC"), safe=False)
         return list(column.to_pylist())
     except (pa.ArrowException, ValueError, OverflowError) as error:
         raise SetupError(f"Its {name}, of type {column.type}, cannot be read ({error}).") from None
+
+
+def _is_blank(name: str, column: Any) -> bool:
+    """Whether a column holds nothing. A writer then has no value to tell its type by, and guesses any."""
+    if column.null_count == len(column):
+        return True
+    if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
+        return not len(column.flatten())
+    # Beside a GPU, a score of NaN is a time that cannot be, which is more than nothing.
+    if pa.types.is_floating(column.type) and not name.endswith("score"):
+        return all(column.is_null(nan_is_null=True).to_pylist())
+    return False
+
+
+def _has_lost_digits(name: str, kind: Any) -> bool:
+    if name.endswith("score") and pa.types.is_decimal(kind):
+        return bool(kind.scale < _FEWEST_DECIMALS)
+    return kind in (pa.float16(), pa.float32()) and name.endswith(("score", "user_id", "submission_time"))

@@ -19,6 +19,10 @@ async def hub(tmp_path):
     folder = tmp_path / "hub"
     folder.mkdir()
 
+    def commit():
+        """Any change to any file is a new commit."""
+        return hashlib.sha1(b"".join(path.read_bytes() for path in sorted(folder.glob("*.parquet")))).hexdigest()
+
     async def resolve(request):
         path = folder / request.match_info["name"]
         if (refusal := path.with_suffix(".429")).exists():
@@ -37,14 +41,14 @@ async def hub(tmp_path):
         if "Range" in request.headers and path.with_suffix(".whole").exists():
             return web.Response(body=path.read_bytes())
         etag = hashlib.sha256(path.read_bytes()).hexdigest()
-        body, headers = path.read_bytes()[request.http_range], {"ETag": f'"{etag}"', "X-Repo-Commit": "a" * 40}
+        body, headers = path.read_bytes()[request.http_range], {"ETag": f'"{etag}"', "X-Repo-Commit": commit()}
         if request.method == "GET":
             with (folder / "sent").open("ab") as sent:
                 sent.write(body)
         return web.Response(body=body, headers=headers, status=206 if "Range" in request.headers else 200)
 
     async def repository(_request):
-        return web.json_response({"id": "GPUMODE/kernelbot-data", "sha": "a" * 40})
+        return web.json_response({"id": "GPUMODE/kernelbot-data", "sha": commit()})
 
     app = web.Application()
     app.add_routes([web.get("/api/datasets/GPUMODE/kernelbot-data/revision/{revision}", repository)])
@@ -83,6 +87,25 @@ async def test_one_429_or_no_network_does_not_stop_an_import(hub, world, tmp_pat
     settings["HF_ENDPOINT"] = f"http://127.0.0.1:{free_port()}"
     offline = await cli(tmp_path, "import", "trimul", "--into", world.url, **settings)
     assert (offline.status, offline.out.count("in the Hugging Face cache, and the hub cannot be asked")) == (0, 2)
+
+
+async def test_a_cached_file_outlives_a_commit_that_leaves_it_alone(hub, world, tmp_path):
+    folder, settings = hub
+    problem = {"id": 595, "name": "nvfp4_gemv", "deadline": PAST}
+    write(folder / "leaderboards.parquet", [problem])
+    write(folder / "trimul_submissions.parquet", [flat(1)])
+    write(folder / "nvidia_nvfp4_submissions.parquet", [flat(2)])
+    await cli(tmp_path, "import", "trimul", "--into", world.url, **settings)
+    write(folder / "leaderboards.parquet", [problem | {"description": "New."}])
+
+    online = await cli(tmp_path, "import", "trimul", "nvfp4", "--into", world.url, **settings)
+    settings["HF_ENDPOINT"] = f"http://127.0.0.1:{free_port()}"
+    offline = await cli(tmp_path, "import", "trimul", "--into", world.url, **settings)
+
+    assert "trimul_submissions.parquet: in the Hugging Face cache.\n" in online.out
+    assert "To fetch from GPUMODE/kernelbot-data: leaderboards.parquet" in online.out
+    assert (offline.status, offline.out.count("already imported")) == (0, 2), offline.err
+    assert await world.sql("SELECT description FROM leaderboard") == "New."
 
 
 async def test_without_code_little_is_fetched_and_a_full_import_adds_it(hub, world, tmp_path):

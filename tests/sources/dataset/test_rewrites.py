@@ -152,3 +152,35 @@ async def test_parts_of_a_per_run_file_keep_a_person_whole(load, world, tmp_path
     assert "one person could become two" in await load(second, succeeds=False)
     assert "from 2 parts\n  replaced what part-0.parquet gave" in await load(tmp_path)
     assert await world.sql("SELECT ARRAY[count(*), count(DISTINCT user_id)] FROM submission") == [3, 1]
+
+
+BLANKS = {
+    "null": pa.nulls(1),
+    "double": pa.nulls(1, pa.float64()),
+    "float": pa.nulls(1, pa.float32()),
+    "integer": pa.nulls(1, pa.int64()),
+    "timestamp": pa.nulls(1, pa.timestamp("ns")),
+    "category": pa.nulls(1, pa.float64()).dictionary_encode(),
+    "nan": pa.array([float("nan")]),
+    "list": pa.array([[]]),
+}
+MAY_BE_EMPTY = [
+    (flat(1), layouts.from_flat, "problem_name user_name code_id file_name status mode code"),
+    (flat(1, **UNRANKED), layouts.from_flat, "score passed runner"),
+    (per_run(1, 1), lambda row: layouts.from_per_run(row, ""), "code run_score run_result run_end_time"),
+    ({"id": 1, "name": "a"}, layouts.from_leaderboards, "deadline description gpu_types lang reference"),
+]
+
+
+@pytest.mark.parametrize("blank", BLANKS)
+def test_a_wholly_empty_column_may_have_any_type(tmp_path, blank):
+    def read(table, convert):
+        pq.write_table(table, tmp_path / "a.parquet")
+        file = DatasetFile(tmp_path / "a.parquet")
+        return [convert(row) for batch in file.rows() for row in batch], list(file.code())
+
+    for row, convert, names in MAY_BE_EMPTY:
+        columns = {name: [value] for name, value in (dict.fromkeys(names.split()) | row).items()}
+        for name in names.split():
+            expected = read(pa.table(columns | {name: pa.nulls(1, pa.string())}), convert)
+            assert read(pa.table(columns | {name: BLANKS[blank]}), convert) == expected, name
