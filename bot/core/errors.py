@@ -13,6 +13,10 @@ class Unavailable(Exception):
     """A database cannot be reached just now. The message is for the host."""
 
 
+class DiskFull(Unavailable):
+    """A database has no room to write. The message is for the host."""
+
+
 class Busy(Exception):
     """A bounded queue is full, or a database has no connection to spare. Any message is for the host."""
 

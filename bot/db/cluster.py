@@ -1,21 +1,25 @@
 """Finds PostgreSQL's server programs, and runs one data directory with them."""
 
+import errno
 import os
 import pwd
 import re
 import shutil
+import socket
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-from bot.core.errors import SetupError
+from bot.core.errors import DiskFull, SetupError
 
 OLDEST_SERVER = 14
 SUPERUSER = "kernelrank"
+_LEAST_FREE_BYTES = 1 << 20
 _PROGRAMS = ("initdb", "pg_ctl", "postgres")
 _SYSTEM_FOLDERS = (
     "usr/lib/postgresql/*/bin",
@@ -86,7 +90,15 @@ class Cluster:
         (self.folder / "new").rename(self.data)
 
     def is_running(self) -> bool:
-        return self.run("pg_ctl", "status", "--pgdata={folder}/data", check=False)
+        """Whether a server listens in the data directory.
+
+        pg_ctl goes by postmaster.pid, which after a power cut may name any other process.
+        """
+        # Through a link, since a socket's whole path must fit in about a hundred bytes.
+        with tempfile.TemporaryDirectory(prefix="kernelrank-", dir="/tmp") as short:
+            data = Path(short, "data")
+            data.symlink_to(self.data.absolute())
+            return any(_is_listening(path) for path in data.glob(".s.PGSQL.*") if path.is_socket())
 
     def start(self, **settings: object) -> None:
         """Starts the server, by default with no TCP port: only who can enter `folder` connects."""
@@ -98,11 +110,15 @@ class Cluster:
         }
         options = " ".join(f"-c {name}={value}" for name, value in (defaults | settings).items())
         (self.folder / "log").unlink(missing_ok=True)
+        if not self.is_running():
+            for stale in (self.data / "postmaster.pid", *self.data.glob(".s.PGSQL.*.lock")):
+                stale.unlink(missing_ok=True)
         self.run("pg_ctl", "start", "--pgdata={folder}/data", "--log={folder}/log", "--timeout=300", "-o", options)
 
     def stop(self, mode: str = "fast") -> None:
         """Stops the server, if it is running. `mode` is one of pg_ctl's."""
-        self.run("pg_ctl", "stop", "--pgdata={folder}/data", f"--mode={mode}", check=False)
+        if self.is_running():
+            self.run("pg_ctl", "stop", "--pgdata={folder}/data", f"--mode={mode}", check=False)
 
     def run(self, program: str, *arguments: str, check: bool = True) -> bool:
         """Runs a PostgreSQL program, and says whether it succeeded.
@@ -112,15 +128,16 @@ class Cluster:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         descriptor = os.open(self.folder, os.O_RDONLY)
         try:
-            path = str(self.folder)
+            # pg_ctl and initdb hand paths to a shell, so they never get the folder's own name.
+            path, start_in = ".", self.folder
             if self._account:
                 os.fchown(descriptor, self._account.pw_uid, self._account.pw_gid)
                 # That account may not pass through /root. An inherited descriptor takes it straight in.
                 if Path("/proc/self/fd").is_dir():
-                    path = f"/proc/self/fd/{descriptor}"
+                    path, start_in = f"/proc/self/fd/{descriptor}", Path("/")
             result = subprocess.run(
                 [self._programs / program, *(argument.replace("{folder}", path) for argument in arguments)],
-                cwd="/",
+                cwd=start_in,
                 env={"PATH": os.defpath, "LC_ALL": "C"},
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
@@ -134,11 +151,25 @@ class Cluster:
         finally:
             os.close(descriptor)
         if check and result.returncode:
-            reason = result.stderr.strip().partition("\n")[0]
-            raise SetupError(
-                f"The private PostgreSQL failed ({reason}). See {self.folder / 'log'}, or set DATABASE_URL."
-            )
+            raise self._failure(result.stderr)
         return not result.returncode
+
+    def _failure(self, stderr: str) -> Exception:
+        """pg_ctl says only that it failed. The cause is in the log, unless the disk had no room for that."""
+        log = self.folder / "log"
+        said = log.read_text(errors="replace") if log.exists() else ""
+        if "No space left" in stderr + said or shutil.disk_usage(self.folder).free < _LEAST_FREE_BYTES:
+            return DiskFull(f"The disk of {self.folder} is full, so PostgreSQL cannot run. Free some space.")
+        causes = re.findall(r"(?:FATAL|PANIC): +(.*)", said + stderr)
+        reason = causes[0] if causes else stderr.strip().partition("\n")[0]
+        return SetupError(f"The private PostgreSQL failed ({reason}). See {log}, or set DATABASE_URL.")
+
+
+def _is_listening(path: Path) -> bool:
+    with socket.socket(socket.AF_UNIX) as probe:
+        probe.setblocking(False)
+        # Any other failure, such as a full queue, is that of a server which is there.
+        return probe.connect_ex(str(path)) not in (errno.ECONNREFUSED, errno.ENOENT)
 
 
 def _service_account() -> pwd.struct_passwd:

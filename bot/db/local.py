@@ -1,7 +1,10 @@
 """The private PostgreSQL under KERNELRANK_HOME. The first process to need it starts it; the last stops it."""
 
 import asyncio
+import errno
 import fcntl
+import os
+import shlex
 import tempfile
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
@@ -12,7 +15,7 @@ from urllib.parse import quote
 import asyncpg
 
 import sql
-from bot.core.errors import SetupError
+from bot.core.errors import DiskFull, SetupError
 from bot.db.cluster import SUPERUSER, Cluster
 from bot.db.pool import CONNECT_SECONDS, connect
 
@@ -26,10 +29,41 @@ def data_folder(home: Path) -> Path:
     return home / "postgres" / "server" / "data"
 
 
+def has_private_data(home: Path) -> bool:
+    """Whether a private server has ever been made there."""
+    return _is_shut(data_folder(home)) or data_folder(home).exists()  # opening a shut one says why
+
+
+def check_owner(home: Path) -> None:
+    """Keeps root out of a user's home, whose files it would take over, and explains one that it has taken."""
+    private = home.absolute() / "postgres"
+    if os.geteuid() == 0:
+        nearest = next(path for path in (private, *private.parents) if path.exists())
+        if nearest.stat().st_uid != 0:
+            raise SetupError(
+                f"{nearest} belongs to another user, who could not use it after a run as root. "
+                f"Run kernelrank as that user, or set {SETTING} to a folder of root's."
+            )
+    elif _is_shut(data_folder(home) / "PG_VERSION"):
+        raise SetupError(
+            f"{home} holds another account's files, as after a run as root. "
+            f"Run `sudo chown -R {os.geteuid()} {shlex.quote(str(home))}`, or set {SETTING} to a folder of yours."
+        )
+
+
+def _is_shut(path: Path) -> bool:
+    try:
+        path.stat()
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
+
+
 class LocalServer:
     """One process's share in the private server. Locks on files count its users."""
 
     def __init__(self, home: Path) -> None:
+        check_owner(home)
         # Two levels, since under root the inner folder belongs to the server's account.
         self._cluster = Cluster(data_folder(home).parent)
         self._private = self._cluster.folder.parent
@@ -64,6 +98,8 @@ class LocalServer:
                 fcntl.flock(self._users, fcntl.LOCK_SH)
             self.ensure_running()
         except OSError as error:
+            if error.errno == errno.ENOSPC:
+                raise DiskFull(f"The disk of {self._private} is full. Free some space.") from None
             raise SetupError(
                 f"Cannot use {error.filename}: {error.strerror}. Set {SETTING} to a folder of yours."
             ) from None

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from bot.db.local import LocalServer, data_folder, local_server
+from bot.db.local import LocalServer, has_private_data, local_server
 
 
 class OwnDatabases:
@@ -22,7 +22,7 @@ class OwnDatabases:
 
     @property
     def has_private_data(self) -> bool:
-        return data_folder(self._home).exists()
+        return has_private_data(self._home)
 
     async def private_server(self) -> LocalServer:
         """The private server, which its first use starts."""

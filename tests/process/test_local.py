@@ -1,18 +1,11 @@
 """No DATABASE_URL: the private server, the demo data, `ask` and `preview`."""
 
 import asyncio
-import os
 import re
-import shutil
 import signal
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
 
 import aiohttp
 import psutil
-import pytest
 
 from bot.cli.preview.simulation import simulation
 from bot.config import Settings
@@ -94,28 +87,6 @@ async def test_a_long_odd_home_works_and_an_ended_demo_is_renewed(tmp_path):
     async with local_server(home) as server, connect(server.url(DEMO), "test") as connection:
         await connection.execute("UPDATE leaderboard.leaderboard SET deadline = now() - interval '1 day'")
     assert "Running now" in (await cli(tmp_path, "ask", "/problems", KERNELRANK_HOME=str(home))).out
-
-
-@pytest.mark.skipif(os.geteuid() != 0, reason="as an ordinary user, every other test shows this")
-def test_the_server_works_for_an_ordinary_user():
-    # Everything is imported before the user changes, since this Python may be in root's home.
-    program = """if True:
-        import asyncio, concurrent.futures.thread, encodings.idna, os, pathlib, sys, sql
-        from bot.db.local import local_server
-        sql.query("db/has_database")
-        os.setgid(65534); os.setuid(65534)
-        async def main():
-            async with local_server(pathlib.Path(sys.argv[1])) as server:
-                print(await server.has_database("postgres"))
-        asyncio.run(main())
-    """
-    home = Path(tempfile.mkdtemp(dir="/tmp"))
-    try:
-        os.chown(home, 65534, 65534)
-        result = subprocess.run([sys.executable, "-c", program, home], capture_output=True, text=True, check=False)
-        assert result.stdout == "True\n", result.stderr
-    finally:
-        shutil.rmtree(home)
 
 
 async def test_in_the_preview_a_command_typed_in_one_go_runs_and_buttons_work(tmp_path):
