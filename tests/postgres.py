@@ -2,12 +2,17 @@
 
 import asyncio
 import itertools
+import os
+import shutil
 import socket
+import subprocess
 from contextlib import asynccontextmanager, contextmanager, suppress
 
 import asyncpg
+import pytest
 
 from bot.db.cluster import SUPERUSER, Cluster
+from tests.helpers import until
 
 FAST = {"fsync": "off", "full_page_writes": "off"}
 
@@ -69,6 +74,32 @@ class Server:
             yield name
         finally:
             await self.execute("postgres", f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@asynccontextmanager
+async def pgbouncer(world, user, folder, **settings):
+    """The URL of a PgBouncer in front of the world's database."""
+    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+    if program is None:
+        pytest.skip("PgBouncer is not installed")
+    port = free_port()
+    (folder / "pgbouncer.ini").write_text(
+        f"[databases]\n{world.name} = host=127.0.0.1 port={world.server.port} user={user}\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+        + "".join(f"{name} = {value}\n" for name, value in {"default_pool_size": 2, **settings}.items())
+    )
+
+    def is_listening():
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    as_user = ["--user=nobody"] if os.geteuid() == 0 else []
+    with subprocess.Popen([program, "--quiet", *as_user, folder / "pgbouncer.ini"]) as bouncer:
+        try:
+            await until(is_listening)
+            yield f"postgres://{user}@127.0.0.1:{port}/{world.name}"
+        finally:
+            bouncer.kill()
 
 
 class Proxy:

@@ -13,6 +13,8 @@ from bot.config import Settings
 from bot.core.errors import EXPLAINED, SetupError
 from bot.core.text import counted
 from bot.db.cluster import find_programs
+from bot.db.leader import check_sessions
+from bot.db.local import check_owner
 from bot.db.pool import CONNECT_SECONDS, connect
 from bot.db.state import MIGRATIONS, SETTING, check_state
 from bot.runtime.logs import redact
@@ -94,6 +96,7 @@ async def _state(settings: Settings) -> AsyncIterator[tuple[str, str]]:
     if settings.state_url:
         async with connect(settings.state_url, SETTING) as connection, asyncio.timeout(CONNECT_SECONDS):
             version = await check_state(connection)
+        await check_sessions(settings.state_url, SETTING)
         yield (
             OK,
             f"The state database is at version {version} of {len(MIGRATIONS)}; `run` applies any that are missing.",
@@ -104,6 +107,7 @@ async def _state(settings: Settings) -> AsyncIterator[tuple[str, str]]:
     except SetupError:
         yield WARNING, f"/watch and /link will be off. Set {SETTING}, or install PostgreSQL."
     else:
+        check_owner(settings.home)
         yield OK, f"Subscriptions and links will be kept under {settings.home}."
 
 

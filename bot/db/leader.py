@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import sql
-from bot.db.pool import Connection
+from bot.core.errors import SetupError
+from bot.db.pool import CONNECT_SECONDS, Connection, connect
 
 _QUERY_SECONDS = 15
 
@@ -34,3 +36,27 @@ class LeaderLock:
         """Asks every `pause` seconds until this connection leads."""
         while not await self.try_to_take(connection):  # noqa: ASYNC110
             await asyncio.sleep(pause)
+
+
+async def check_sessions(url: str, setting: str) -> None:
+    """Raises SetupError unless a connection keeps one session to itself, as a lock needs."""
+    async with connect(url, setting) as first:
+        own = await _session_of(first)
+        if own == first.get_server_pid():  # any pooler gives its clients ids of its own
+            return
+        # A session pooler with no second session to give keeps us waiting.
+        with suppress(TimeoutError):
+            async with asyncio.timeout(CONNECT_SECONDS), connect(url, setting) as second:
+                # Whether a pooler hands out its latest session or each in turn, one of these shows it.
+                for _ in range(5):
+                    if await _session_of(first) != own or await _session_of(second) == own:
+                        raise SetupError(
+                            f"{setting} goes through a transaction pooler, which breaks the locks that keep "
+                            "announcements from doubling. Use the direct address (on Neon, the host without "
+                            "`-pooler`) or a session pooler."
+                        )
+
+
+async def _session_of(connection: Connection) -> int:
+    process_id: int = await connection.fetchval("SELECT pg_backend_pid()", timeout=_QUERY_SECONDS)
+    return process_id

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias, cast
 
 import asyncpg
 
-from bot.core.errors import Busy, SetupError, Unavailable
-from bot.db.url import read_url
+from bot.core.errors import Busy, DiskFull, SetupError, Unavailable
+from bot.db.url import BetterUrl, read_url
 
 Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
@@ -45,6 +45,8 @@ def explained(setting: str) -> Iterator[None]:
         raise SetupError(f"The database refused the login ({_brief(error)}). Check {setting}.") from None
     except asyncpg.InvalidCatalogNameError as error:
         raise SetupError(f"The server says: {_brief(error)}. Check the last part of {setting}.") from None
+    except BetterUrl as error:
+        raise SetupError(f"{setting} cannot be used: {error}") from None
     except (asyncpg.ClientConfigurationError, ssl.SSLCertVerificationError) as error:
         raise SetupError(f"{setting} cannot be used: {_brief(error)}. Check its options.") from None
     except (asyncpg.InsufficientPrivilegeError, asyncpg.UndefinedObjectError) as error:
@@ -60,7 +62,7 @@ def explained(setting: str) -> Iterator[None]:
     except _PASSING as error:
         # A server that cannot write its log goes down, and then only the words tell why.
         if isinstance(error, asyncpg.DiskFullError) or "No space left" in str(error):
-            raise Unavailable(f"The disk of the database in {setting} is full. Free some space.") from None
+            raise DiskFull(f"The disk of the database in {setting} is full. Free some space.") from None
         raise Unavailable(
             f"Cannot reach the database ({_brief(error)}). Check {setting}, and that the server is up."
         ) from error

@@ -41,6 +41,10 @@ class Target:
     connect_seconds: int | None
 
 
+class BetterUrl(ClientConfigurationError):
+    """A URL cannot be used, and the message ends with one that can."""
+
+
 def split_url(url: str) -> SplitResult:
     """Splits a URL as psql does, which knows no fragment.
 
@@ -65,8 +69,8 @@ def read_url(url: str) -> Target:
     for name, harmless in _LACKING.items():
         if name in options and options.pop(name) not in harmless:
             message = f"kernelrank's driver cannot honour its {name}"
-            if name == "channel_binding":
-                message += ". sslmode=verify-full also proves who the server is"
+            if name == "channel_binding" and name in _options(url):
+                raise BetterUrl(f"{message}. This proves who the server is too; put the password in: {_verifying(url)}")
             raise ClientConfigurationError(message)
     seconds = options.pop("connect_timeout", "0").strip()
     if not re.fullmatch(r"-?[0-9]{1,9}", seconds):
@@ -92,6 +96,23 @@ def _options(url: str) -> dict[str, str]:
             name, value = "sslmode", "require"
         options[unquote(name)] = value
     return {name: unquote(value) for name, value in options.items() if value and name != "requiressl"}
+
+
+def _verifying(url: str) -> str:
+    """The same URL, less its passwords, with a check of the certificate in place of channel binding."""
+    parts = split_url(url)
+    login, at, addresses = parts.netloc.rpartition("@")
+    user, colon, _password = login.partition(":")
+    # Neon offers its pooler by default, and that cannot hold the bot's locks.
+    addresses = re.sub(r"-pooler(?=\.[\w.-]*neon\.tech\b)", "", addresses)
+    options = dict(pair.split("=", 1) for pair in parts.query.split("&") if pair)
+    options = {name: "***" if "password" in name else value for name, value in options.items()}
+    options.pop("channel_binding", None)
+    options["sslmode"] = "verify-full"
+    options.setdefault("sslrootcert", "system")
+    query = "&".join(f"{name}={value}" for name, value in options.items())
+    login = f"{user}:***" if colon else user
+    return f"{parts.scheme}://{login}{at}{addresses}{parts.path}?{query}"
 
 
 def _check_certificates(options: dict[str, str]) -> None:

@@ -7,9 +7,12 @@ import pytest
 
 from bot.config import check_url, passwords_in
 from bot.core.errors import Busy, SetupError, Unavailable
+from bot.db.cluster import SUPERUSER
+from bot.db.leader import check_sessions
 from bot.db.pool import Pool, connect
 from bot.db.url import read_url
-from tests.helpers import until
+from tests.helpers import cli, until
+from tests.postgres import pgbouncer
 
 
 async def ask(url, query="SELECT current_database()"):
@@ -72,13 +75,36 @@ async def test_an_option_that_cannot_be_honoured_is_named(server, options, cause
         await ask(f"{server.url('postgres')}?{options}")
 
 
+@pytest.mark.parametrize("login", ["alex:s3cret%40@", "alex@"])
+async def test_neons_default_url_gets_one_that_works(login):
+    host = "ep-cool-a1b2{}.us-east-2.aws.neon.tech/db"
+    with pytest.raises(SetupError) as refusal:  # before any connection is tried
+        await ask(f"postgresql://{login}{host.format('-pooler')}?sslmode=require&channel_binding=require")
+    offered = str(refusal.value).split()[-1]
+    hidden = login.replace("s3cret%40", "***")
+    assert offered == f"postgresql://{hidden}{host.format('')}?sslmode=verify-full&sslrootcert=system"
+    assert dict(parse_qsl(urlsplit(read_url(offered).url).query))["sslmode"] == "verify-full"
+
+
+@pytest.mark.parametrize(
+    ("mode", "in_turn", "is_refused"), [("transaction", 0, True), ("transaction", 1, True), ("session", 0, False)]
+)
+async def test_a_transaction_pooler_cannot_be_the_state_database(state, tmp_path, mode, in_turn, is_refused):
+    await check_sessions(state.url, "STATE")
+    async with pgbouncer(state, SUPERUSER, tmp_path, pool_mode=mode, server_round_robin=in_turn) as url:
+        await asyncio.gather(*(ask(url, "SELECT pg_sleep(0.1)") for _ in range(2)))  # so that it has two sessions
+        outcome = await cli(tmp_path, "check", KERNELRANK_STATE_URL=url)
+    assert ("FAILED  KERNELRANK_STATE_URL goes through a transaction pooler" in outcome.out) == is_refused
+    assert ("The state database is at version 0" in outcome.out) != is_refused
+
+
 async def test_a_demand_in_the_environment_is_not_dropped(server, monkeypatch):
     monkeypatch.setenv("PGCHANNELBINDING", "require")
     with pytest.raises(SetupError, match="channel_binding"):
         await ask(server.url("postgres"))
 
 
-async def test_a_wait_for_a_connection_is_overload(server):
+async def test_a_wait_for_a_connection_is_overload(server, monkeypatch):
     pool = Pool(server.url("postgres"), "DATABASE_URL", size=1)
 
     async def one(seconds):
@@ -86,8 +112,9 @@ async def test_a_wait_for_a_connection_is_overload(server):
             return await connection.fetchval("SELECT 1")
 
     async with pool.transaction("BEGIN;", 60):
-        with pytest.raises(Busy):
-            await one(0.05)
+        with monkeypatch.context() as impatient, pytest.raises(Busy):  # noqa: PT012
+            impatient.setattr(pool, "_longest_wait", 0.05)
+            await one(60)
         queue = [asyncio.create_task(one(60)) for _ in range(65)]
         with pytest.raises(Busy):
             await queue.pop()

@@ -2,14 +2,13 @@
 
 import asyncio
 import os
-import shutil
 import subprocess
 
 import pytest
 
 import sql
 from tests.helpers import cli, names, top_is, until
-from tests.postgres import FAST, Proxy, Server, free_port
+from tests.postgres import FAST, Proxy, Server, pgbouncer
 from tests.world import World
 
 STALE = "The database is not answering. These results are from <t:"
@@ -91,29 +90,15 @@ async def test_down_at_start_it_waits_and_says_so_once(world, host):
 
 
 async def test_through_pgbouncer_in_transaction_mode(world, host, tmp_path):
-    program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
-    if program is None:
-        pytest.skip("PgBouncer is not installed")
-    port = free_port()
-    (tmp_path / "pgbouncer.ini").write_text(
-        f"[databases]\n{world.name} = host=127.0.0.1 port={world.server.port} user=kernelrank_reader\n"
-        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
-        "pool_mode = transaction\ndefault_pool_size = 2\nserver_round_robin = 1\n"
-    )
-    as_user = ["--user=nobody"] * (os.geteuid() == 0)
-    with subprocess.Popen([program, "--quiet", *as_user, tmp_path / "pgbouncer.ini"]) as bouncer:
-        try:
-            url = f"postgres://kernelrank_reader@127.0.0.1:{port}/{world.name}"
-            await host.start(DATABASE_URL=url)
-            await works(world, host)
-            replies = await asyncio.gather(*(host.slash("code", id=1) for _ in range(8)))
-            assert all(reply.files for reply in replies)
-            await host.stop_bot()
-            for _ in range(3):
-                exported = await cli(tmp_path, "export", "595", "--out", "out.jsonl", DATABASE_URL=url)
-                assert "Wrote 2 rows" in exported.out, exported.err
-        finally:
-            bouncer.kill()
+    async with pgbouncer(world, "kernelrank_reader", tmp_path, pool_mode="transaction", server_round_robin=1) as url:
+        await host.start(DATABASE_URL=url)
+        await works(world, host)
+        replies = await asyncio.gather(*(host.slash("code", id=1) for _ in range(8)))
+        assert all(reply.files for reply in replies)
+        await host.stop_bot()
+        for _ in range(3):
+            exported = await cli(tmp_path, "export", "595", "--out", "out.jsonl", DATABASE_URL=url)
+            assert "Wrote 2 rows" in exported.out, exported.err
 
 
 async def test_on_a_read_replica_with_tls(host, tmp_path):
