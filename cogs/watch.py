@@ -1,5 +1,6 @@
 """/watch: its signatures, and Discord's permissions. bot/features/watch does the rest."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from discord import app_commands
@@ -8,18 +9,27 @@ from discord.ext import commands
 from bot.features.watch import answers, reply
 from bot.features.watch.subscription import MOST_FOLLOWED, Digest
 from bot.features.watch.words import DEFAULT_TOP, DEFAULT_TOP_OF_DIGEST_OR_GROUP, PROBLEM_OR_ALL
-from bot.render.reply import Reply
+from bot.features.watch.zones import suggest_zones
+from bot.render.reply import MOST_OPTIONS, Reply
 from bot.services.visit import Visit
 from cogs.support.client import KernelRank
 from cogs.support.lines import Line, line_command
-from cogs.support.options import GROUP, PRIVATE
+from cogs.support.options import GROUP, PRIVATE, Suggestion, TextOption
 from cogs.support.respond import respond
 from cogs.support.servers import check_can_post, check_manages
-from cogs.support.visit import Interaction
+from cogs.support.visit import DiscordVisit, Interaction
 
 _ToAdd = Annotated[str, Line(PROBLEM_OR_ALL, ("all", "all"))]
 # `all` is not offered, or a stray Enter would remove everything.
 _ToRemove = Annotated[str, Line(PROBLEM_OR_ALL)]
+
+
+class _Zone(TextOption):
+    def suggest(self, visit: DiscordVisit, typed: str) -> Iterable[Suggestion]:
+        return ((name, name) for name in suggest_zones(typed, MOST_OPTIONS))
+
+
+_ZoneOption = Annotated[str, _Zone()]
 
 
 class Watching(commands.Cog):
@@ -32,6 +42,8 @@ class Watching(commands.Cog):
         f"or {DEFAULT_TOP_OF_DIGEST_OR_GROUP} for a digest or the group",
         digest="One summary a day or a week, instead of each event",
         group=GROUP,
+        hour="When the digest comes, from 0 to 23",
+        zone="The time zone of that hour, such as Europe/Berlin; by default UTC",
         private=PRIVATE,
     )
     async def add(
@@ -42,13 +54,15 @@ class Watching(commands.Cog):
         private: bool = False,
         digest: Literal["daily", "weekly"] | None = None,
         group: bool = False,
+        hour: app_commands.Range[int, 0, 23] | None = None,
+        zone: _ZoneOption | None = None,
     ) -> None:
         async def work(visit: Visit) -> Reply:
             _check_manages_here(interaction)
             await answers.check_can_follow(visit, of_group=group)
             await check_can_post(interaction)
             how_often = Digest(digest) if digest else None
-            made = await answers.subscribe(visit, problem, top, how_often, of_group=group)
+            made = await answers.subscribe(visit, problem, top, how_often, of_group=group, hour=hour, zone=zone)
             return reply.subscribed_reply(made)
 
         await respond(interaction, work, private=private, shows_results=False)

@@ -28,6 +28,17 @@ async def until(condition, seconds=40):
             await asyncio.sleep(0.02)
 
 
+async def help_pages(chat):
+    """Every page of /help, as its menu opens them. The first page comes first."""
+    first = await chat.slash("help")
+    count = len(first.control("More help")["options"])
+    return [await chat.press(first, "More help", number) for number in range(count)]
+
+
+async def all_help(chat):
+    return "\n".join(page.text for page in await help_pages(chat))
+
+
 def tables(reply):
     return [block.split("\n") for block in re.findall(r"^```\n(.*?)\n```$", reply.text, re.DOTALL | re.MULTILINE)]
 

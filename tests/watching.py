@@ -36,7 +36,7 @@ async def outbox_empties(state):
 
 async def assert_quiet(chat):
     """Nothing is posted, although the announcer has dealt with all that has happened so far."""
-    await _announcer_has_looked(chat)
+    await announcer_has_looked(chat)
 
     async def all_is_sent():
         async with chat.client.services.state.store.transaction() as connection:
@@ -46,7 +46,7 @@ async def assert_quiet(chat):
     assert not chat.posts, [post.text for post in chat.posts]
 
 
-async def _announcer_has_looked(chat):
+async def announcer_has_looked(chat):
     """Waits until every scheduled problem has had a whole review, committed, of results newer than this call."""
     now = await chat.world.sql("SELECT clock_timestamp()")
     take_due, review = Schedule.take_due, Announcer._review

@@ -11,6 +11,7 @@ import sql
 from bot.core.board import Board
 from bot.core.model import Person, Problem
 from bot.core.results import Results
+from bot.core.text import counted
 from bot.db.state import StateDatabase
 from bot.features.links.reply import link_reply
 from bot.features.links.value import OwnLink
@@ -22,7 +23,7 @@ from bot.features.watch.news import Bookmark, ProblemAtMoment
 from bot.features.watch.outbox import LockedOutbox
 from bot.features.watch.overtakes import Overtaken, find_overtakes
 from bot.features.watch.subscription import NOT_STORED, Subscription
-from bot.features.watch.value import ListedSubscription, OvertakeDms, Subscribed, SubscriptionList, Unsubscribed
+from bot.features.watch.value import ListedSubscription, OvertakeDms, Subscribed, SubscriptionList
 from bot.render.reply import Reply
 from bot.services.container import Services
 from cogs.links import Links
@@ -72,7 +73,7 @@ class State(StateDatabase):
         return await store.subscribe(self, wanted, bookmarks)
 
     async def unsubscribe(self, owner_id: int, which: Callable[[Subscription], bool]) -> int:
-        return await store.unsubscribe(self, owner_id, which)
+        return len(await store.unsubscribe(self, owner_id, which))
 
 
 # bot.render.announcements
@@ -107,7 +108,7 @@ def listing(channels: Sequence[Subscription], own: Subscription | None, results:
 
 
 def removed(count: int) -> Reply:
-    return reply.unsubscribed_reply(Unsubscribed(count))
+    return Reply([f"Removed {counted(count, 'subscription')}."])
 
 
 def dms_on(me: Person | None) -> Reply:

@@ -189,3 +189,5 @@ class DeleteMyData(Request):
 @dataclass(frozen=True)
 class Help(Request):
     needs_results = False
+
+    page: str = ""  # the name of a topic or another page, in lower case; by default the first page

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 
 class Topic(StrEnum):
-    """What someone wants to do, in the order that /help lists them."""
+    """What someone wants to do, in the order that /help lists them. Sent menus keep the members' names."""
 
     STANDING = "See where you stand"
     MOVES = "See what moved"
@@ -22,6 +22,6 @@ class Usage:
     """One line of /help. Both texts may name a field of `bot.features.help.examples.Examples`, as in `{problem}`."""
 
     topic: Topic
-    position: int  # within its topic
+    position: int  # within its topic, whose first example also stands on the first page
     example: str
     description: str

@@ -29,6 +29,7 @@ _ABOUT_THE_MESSAGE = {
     240000,  # blocked for a link
 }
 _STATUSES_TOWARDS_BAN = (401, 403, 429)
+_STATUSES_NOT_ABOUT_THE_REQUEST = (401, 408, 429)  # the token, the connection and the pace
 
 
 class DiscordCourier:
@@ -57,6 +58,8 @@ def _translating_errors() -> Iterator[None]:
         if error.code in _ABOUT_THE_ADDRESS or error.code in _ABOUT_THE_MESSAGE:
             raise RefusedForGood(error.code, _ABOUT_THE_ADDRESS.get(error.code)) from error
         counts = error.status in _STATUSES_TOWARDS_BAN
-        raise FailedForNow(type(error).__name__, counts_towards_ban=counts) from error
+        is_refusal = 400 <= error.status < 500 and error.status not in _STATUSES_NOT_ABOUT_THE_REQUEST
+        cause = f"{type(error).__name__}, status {error.status}, code {error.code}"
+        raise FailedForNow(cause, counts_towards_ban=counts, refusal_code=error.code if is_refusal else None) from error
     except (OSError, aiohttp.ClientError) as error:
         raise FailedForNow(type(error).__name__) from error

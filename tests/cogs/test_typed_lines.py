@@ -7,6 +7,7 @@ from tests.loopback_discord import MANAGE_GUILD, place
 from tests.world import FUTURE
 
 MANAGER = place(permissions=MANAGE_GUILD)
+BOTH_REMOVED = "This channel no longer follows **every running problem** and **{}**.\nNothing is announced here now."
 
 
 @pytest.fixture(autouse=True)
@@ -77,14 +78,14 @@ async def test_only_the_word_all_adds_or_removes_everything(chat, state):
 
     await chat.typed("/watch remove 595", where=MANAGER)
     assert await followed(state) == [901, None]
-    assert (await chat.typed("/watch remove ALL", where=MANAGER)).text == "Removed 2 subscriptions."
+    assert (await chat.typed("/watch remove ALL", where=MANAGER)).text == BOTH_REMOVED.format("softmax (901)")
 
 
 async def test_an_older_client_may_still_leave_the_problem_out(chat, state):
     await chat.slash("watch add", where=MANAGER)
     await chat.typed("/watch add 595", where=MANAGER)
     assert await followed(state) == [595, None]
-    assert (await chat.slash("watch remove", where=MANAGER)).text == "Removed 2 subscriptions."
+    assert (await chat.slash("watch remove", where=MANAGER)).text == BOTH_REMOVED.format("nvfp4\\_gemv (595)")
 
 
 async def test_enter_alone_removes_nothing_unasked(chat):

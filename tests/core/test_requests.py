@@ -34,6 +34,7 @@ SENT = {
     "Submissions:p:595:2": r.Submissions("p", 595, 2),
     "GroupList:2": r.GroupList(2),
     "Help": r.Help(),
+    "Help:rule": r.Help("rule"),
     "ShowMyData": r.ShowMyData(),
     "AskToDeleteMyData": r.AskToDeleteMyData(),
     "DeleteMyData:4004": r.DeleteMyData(4004),

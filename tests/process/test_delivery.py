@@ -118,6 +118,8 @@ async def test_bad_channels_are_suspended_and_hold_up_no_other(world, host, stat
 
     host.faults.clear()
     await host.slash("watch add", problem="595", where=manager_in("22"))
-    assert (await host.slash("watch remove", suspended=True, where=MANAGER)).text == "Removed 1 subscription."
+    assert (await host.slash("watch remove", suspended=True, where=MANAGER)).text.startswith(
+        "Removed 1 suspended subscription: "
+    )
     await world.submit("bob", 0.5)
     assert await until(lambda: records(host, "22")) == [500]  # ns

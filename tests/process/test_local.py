@@ -11,7 +11,7 @@ from bot.cli.preview.simulation import simulation
 from bot.config import Settings
 from bot.db.local import DEMO, local_server
 from bot.db.pool import connect
-from tests.helpers import cli, finish, has_ended, names, start_cli, until
+from tests.helpers import all_help, cli, finish, has_ended, names, start_cli, until
 
 PRIVATE = {"DATABASE_URL": None, "KERNELRANK_STATE_URL": None}
 
@@ -39,7 +39,7 @@ async def test_ask_answers_the_three_examples_and_stops_the_server(tmp_path):
 async def test_the_demo_has_what_every_command_needs(host):
     await host.start(**PRIVATE)
     assert "Running now" in (await host.slash("problems")).text
-    first, second = re.search(r"/compare (\d+) (\d+)", (await host.slash("help")).text).groups()
+    first, second = re.search(r"/compare (\d+) (\d+)", await all_help(host)).groups()
     assert list((await host.slash("compare", first=first, second=second)).files) == [
         "chart.png",
         f"{first}-to-{second}.diff",

@@ -10,7 +10,7 @@ import pytest
 from bot.services import code_gate
 from bot.services.charts import Charts
 from bot.services.index import index
-from tests.helpers import hits, rows
+from tests.helpers import help_pages, hits, rows
 from tests.loopback_discord import controls
 from tests.sample_field import FAST, story_of, submit_field
 from tests.sample_kernels import cuda, triton
@@ -135,7 +135,7 @@ async def test_a_problem_that_the_host_withholds_gives_no_code_id_away(world, ch
     (exported,) = (await chat.slash("export", problem="595")).files.values()
     assert b"ada" in exported
     assert b"424241" not in exported
-    assert "424241" not in str((await chat.slash("help")).body)
+    assert "424241" not in str([page.body for page in await help_pages(chat)])
 
 
 @pytest.mark.parametrize("is_shut_meanwhile", [False, True])

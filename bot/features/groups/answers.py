@@ -1,5 +1,7 @@
 """What the /group commands do. The cog has already checked Discord's permissions."""
 
+from collections.abc import Sequence
+
 from bot.core.errors import Mistake
 from bot.core.groups import Member
 from bot.core.people import Directory, fold
@@ -29,17 +31,21 @@ async def look_up(request: GroupList, visit: Visit) -> GroupPage:
     """One page of this server's group."""
     group = await group_of(visit)
     people = visit.snapshot.people
-    members = await group.members()
-    members.sort(key=lambda member: fold(display_name(member.person(people))))
-    page = Page.of(request.page, len(members), PAGE_SIZE)
-    listed = [_listed(member, people) for member in members[page.start : page.stop]]
-    return GroupPage(listed, page.number, len(members))
+    entries: dict[str, list[Member]] = {}
+    for member in await group.members():
+        entries.setdefault(member.competitor_id, []).append(member)
+    in_order = sorted(entries.values(), key=lambda alike: fold(display_name(alike[0].person(people))))
+    page = Page.of(request.page, len(in_order), PAGE_SIZE)
+    listed = [_listed(alike, people) for alike in in_order[page.start : page.stop]]
+    return GroupPage(listed, page.number, len(in_order))
 
 
-def _listed(member: Member, people: Directory) -> ListedMember:
-    has_submitted = people.by_id(member.competitor_id) is not None
-    is_named = has_submitted or member.discord_id is None
-    return ListedMember(member.person(people) if is_named else None, member.discord_id, has_submitted)
+def _listed(entries: Sequence[Member], people: Directory) -> ListedMember:
+    """One line for all the entries of one competitor."""
+    has_submitted = people.by_id(entries[0].competitor_id) is not None
+    discord_ids = [each.discord_id for each in entries if each.discord_id is not None]
+    is_named = has_submitted or not discord_ids
+    return ListedMember(entries[0].person(people) if is_named else None, discord_ids, has_submitted)
 
 
 async def join(visit: Visit, group: StoredGroup) -> JoinedAs:
@@ -47,13 +53,15 @@ async def join(visit: Visit, group: StoredGroup) -> JoinedAs:
     own_id = str(visit.user_id)
     competitor_id = visit.services.state.linked_to(visit.user_id) or own_id
     member = Member(competitor_id, visit.user_id, visit.now)
-    is_new = await add_member(group, member)
     people = visit.snapshot.people
+    before = next((each for each in await group.members() if each.discord_id == visit.user_id), None)
+    is_new = await add_member(group, member)
     return JoinedAs(
         member.person(people),
         has_submitted=people.by_id(competitor_id) is not None,
         is_through_link=competitor_id != own_id,
         is_new=is_new,
+        in_place_of=people.by_id(before.competitor_id) if before and is_new else None,
     )
 
 
@@ -85,4 +93,6 @@ async def remove(visit: Visit, group: StoredGroup, line: str) -> MemberRemoved:
         removed = await remove_members(group, lambda member: member.competitor_id == person.id)
         if not removed:
             raise Mistake(f"{bold_name(person)} is not in this server's group. `/group list` shows who is.")
-    return MemberRemoved(removed[0].person(visit.snapshot.people))
+    people = list(dict.fromkeys(member.person(visit.snapshot.people) for member in removed))
+    staying = {member.competitor_id for member in await group.members()}
+    return MemberRemoved(people, [person for person in people if person.id in staying])

@@ -1,9 +1,8 @@
 """Replies to /group."""
 
 from bot.core.requests import GroupList
-from bot.core.text import bold_name
+from bot.core.text import bold_name, counted, some_of
 from bot.features.groups.value import (
-    MOST_MEMBERS,
     PAGE_SIZE,
     GroupPage,
     JoinedAs,
@@ -14,8 +13,9 @@ from bot.features.groups.value import (
 )
 from bot.render.reply import Page, Reply, small
 
-_USES = "`group:True` narrows `/top`, `/standings` and `/watch` to the group"
-_EMPTY = "Nobody yet. `/group join` puts you in it, and a manager can `/group add` anyone."
+_USES = "Add `group:True` to `/top`, `/standings` or `/watch` for just the group"
+_MOST_MENTIONS = 2
+_EMPTY = "Nobody is in this server's group yet. `/group join` puts you in it, and a manager can `/group add` anyone."
 _LINK_REMAINS = (
     "Your Discord account is not in this server's group now, but the competitor you linked is: "
     "someone else put them there. A link is not verified, so ask a manager to use `/group remove`."
@@ -42,12 +42,14 @@ def joined_reply(joined: JoinedAs) -> Reply:
             "You will be on its boards once your Discord account has a result. "
             "If you use a GitHub or Google login, `/link` it and join again.",
         ]
+    if joined.in_place_of:
+        blocks.insert(1, f"That replaces your entry as {bold_name(joined.in_place_of)}.")
     return Reply([*blocks, small(_USES, "`/group leave` takes you out")], value=joined)
 
 
 def left_reply(left: LeftGroup) -> Reply:
     """Says that the caller is out, or what is still in."""
-    text = _LINK_REMAINS if left.link_remains else "You have left this server's group."
+    text = _LINK_REMAINS if left.link_remains else "You have left this server's group. Nothing else has changed."
     return Reply([text], value=left)
 
 
@@ -57,15 +59,24 @@ def added_reply(added: MemberAdded) -> Reply:
 
 
 def removed_reply(removed: MemberRemoved) -> Reply:
-    """Says who is out."""
-    return Reply([f"{bold_name(removed.person)} is no longer in this server's group."], value=removed)
+    """Says who is out, and who is not yet."""
+    lines = []
+    for person in removed.people:
+        if person in removed.still_in:
+            lines.append(
+                f"That member is out, but {bold_name(person)} is still in this server's group, through another entry. "
+                "Remove them by name to take out all."
+            )
+        else:
+            lines.append(f"{bold_name(person)} is no longer in this server's group.")
+    return Reply(lines, value=removed)
 
 
 def list_reply(group: GroupPage) -> Reply:
-    """One line for each member, and buttons for the other pages."""
-    heading = f"### This server's group · {group.total} of {MOST_MEMBERS}"
+    """One line for each competitor, and buttons for the other pages."""
     if not group.members:
-        return Reply([heading, _EMPTY])
+        return Reply([_EMPTY])
+    heading = f"### This server's group · {counted(group.total, 'person', 'people')}"
     lines = [_line(member) for member in group.members]
     buttons = Page.of(group.page, group.total, PAGE_SIZE).buttons(GroupList)
     return Reply([heading, *lines, small(_USES)], [buttons])
@@ -75,8 +86,8 @@ def _line(member: ListedMember) -> str:
     parts = []
     if member.person:
         parts.append(bold_name(member.person))
-    if member.discord_id:
-        parts.append(f"<@{member.discord_id}>")
+    if member.discord_ids:
+        parts.append(some_of([f"<@{each}>" for each in member.discord_ids], _MOST_MENTIONS))
     if not member.has_submitted:
         parts.append("no submissions")
     return f"- {' · '.join(parts)}"

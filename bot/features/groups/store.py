@@ -1,6 +1,6 @@
 """Changes to a server's group."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import sql
 from bot.core.errors import Mistake
@@ -18,7 +18,7 @@ async def add_member(group: StoredGroup, new: Member) -> bool:
         if any(_is_repeat(new, old) for old in members):
             return False
         staying = [old for old in members if not _is_same_account(new, old)]
-        if len(staying) >= MOST_MEMBERS:
+        if _head_count([*staying, new]) > MOST_MEMBERS:
             raise Mistake(
                 f"This server's group is full: the limit is {MOST_MEMBERS} people. "
                 "Someone who manages the server can make room with `/group remove`."
@@ -35,6 +35,13 @@ async def remove_members(group: StoredGroup, which: Callable[[Member], bool]) ->
         rows = [(group.guild_id, member.competitor_id, member.discord_id) for member in removed]
         await connection.executemany(sql.query("features/groups/remove_member"), rows)
     return removed
+
+
+def _head_count(members: Sequence[Member]) -> int:
+    """Someone who joined and was also added by a manager counts once."""
+    joined_as = [member.competitor_id for member in members if member.discord_id is not None]
+    added = {member.competitor_id for member in members if member.discord_id is None}
+    return len(joined_as) + len(added.difference(joined_as))
 
 
 def _is_same_account(new: Member, old: Member) -> bool:

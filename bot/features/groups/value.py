@@ -17,6 +17,7 @@ class JoinedAs:
     has_submitted: bool
     is_through_link: bool
     is_new: bool  # False: they were in it already
+    in_place_of: Person | None = None  # whom they had joined as before
 
 
 @dataclass(frozen=True)
@@ -37,15 +38,16 @@ class MemberAdded:
 class MemberRemoved:
     """Whom a manager took out."""
 
-    person: Person
+    people: Sequence[Person]  # two, if a member had joined as one competitor and was added as another
+    still_in: Sequence[Person] = ()  # those of them who have another entry
 
 
 @dataclass(frozen=True)
 class ListedMember:
-    """One line of the list."""
+    """One competitor, however many entries name them."""
 
     person: Person | None  # None: they joined, and have no name on the boards yet
-    discord_id: int | None  # who joined; None: a manager added them
+    discord_ids: Sequence[int]  # who joined as them; none if only a manager added them
     has_submitted: bool
 
 

@@ -12,10 +12,17 @@ from bot.services.visit import Visit
 
 
 @answers(Help, help_reply)
-async def look_up(_request: Help, visit: Visit) -> HelpPage:
+async def look_up(request: Help, visit: Visit) -> HelpPage:
     settings = visit.services.settings
     examples = examples_from(visit.snapshot, visit.now, visit.code.may_be_open)
-    return HelpPage(help_lines(examples), settings.privacy_url, settings.contact)
+    return HelpPage(
+        help_lines(examples), settings.privacy_url, settings.contact, request.page, typing_examples(examples)
+    )
+
+
+def typing_examples(examples: Examples) -> tuple[str, ...]:
+    """One command, with its words in two orders."""
+    return f"/progress {examples.user} {examples.problem}", f"/progress {examples.problem} {examples.user}"
 
 
 def help_lines(examples: Examples) -> tuple[HelpLine, ...]:

@@ -16,6 +16,8 @@ class HelpLine:
 
 @dataclass(frozen=True)
 class HelpPage:
-    lines: tuple[HelpLine, ...]
+    lines: tuple[HelpLine, ...]  # of every topic
     privacy_url: str | None = None
     contact: str | None = None  # how to reach the bot's host
+    page: str = ""  # as in the request
+    typing_examples: tuple[str, ...] = ()  # lines that differ only in how they are typed

@@ -10,3 +10,4 @@ class OwnLink:
     """Who `me` now means for the caller."""
 
     person: Person | None  # None: their Discord account
+    before: Person | None = None  # whom the link named until now, if there was one and they are known

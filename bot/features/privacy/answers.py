@@ -73,6 +73,8 @@ def _with_names(rows: PersonalRows, visit: Visit) -> PersonalData:
         unsent_messages=rows.unsent_messages,
         joined_groups=[_joined(guild_id, id_, visit) for guild_id, id_ in rows.joined_groups.items()],
         other_groups=rows.other_groups,
+        digest_times=rows.digest_times,
+        blocked_at=rows.blocked_at,
     )
 
 

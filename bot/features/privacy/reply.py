@@ -14,12 +14,13 @@ from bot.features.privacy.value import (
     PrivacyOverview,
 )
 from bot.render.contact import with_contact
+from bot.render.numbers import stamp
 from bot.render.phrases import problem_name
 from bot.render.reply import Button, Reply, room_after
 
 _MOST_NAMED = 15
 _WHAT_IS_STORED = (
-    "The bot stores ids for `/link`, `/watch` and `/group`, with what each subscription was last told. "
+    "The bot stores ids for `/link`, `/watch` and `/group`, with each subscription's options and last news. "
     "Its log has your Discord id and the name of each command, but nothing that you typed. "
     "It does not read your messages."
 )
@@ -45,11 +46,11 @@ def overview_reply(overview: PrivacyOverview) -> Reply:
         yours = [f"- {line}" for line in _lines(overview.data)]
         buttons = [Button("Delete my data…", AskToDeleteMyData())]
     blocks = [
-        "### Privacy",
-        _WHAT_IS_STORED,
         "### Stored about you",
         *yours,
-        "### Not deleted from here",
+        "### Stored about anyone",
+        _WHAT_IS_STORED,
+        "### What this cannot delete",
         _WHAT_STAYS,
     ]
     return with_contact(Reply(blocks, [buttons], boxed=room_after(blocks) < 0), overview.host)
@@ -81,6 +82,11 @@ def _lines(data: PersonalData) -> Iterator[str]:
         yield "That you asked for a DM when overtaken"
     if data.followed:
         yield f"What you follow in DMs: {_listed([_followed(each) for each in data.followed])}"
+    if data.digest_times:
+        times = [f"{hour:02}:00 {plain(zone)}" for hour, zone in data.digest_times]
+        yield f"When your digests come: {_listed(times)}"
+    if data.blocked_at:
+        yield f"That Discord blocked a message to you {stamp(data.blocked_at, 'R')}"
     if data.bookmarked_problems:
         yield f"The places that you were last told of, in {counted(data.bookmarked_problems, 'problem')}"
     if data.unsent_messages:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 import sql
 from bot.db.state import StateDatabase, lock_bookmarks, lock_owner
@@ -18,6 +19,8 @@ class PersonalRows:
     unsent_messages: int
     joined_groups: Mapping[int, str]  # from a server's id to that of the competitor whom they joined as
     other_groups: int
+    digest_times: Sequence[tuple[int, str]]  # hours and their zones
+    blocked_at: datetime | None
 
 
 async def read_personal_rows(state: StateDatabase, discord_id: int) -> PersonalRows:
@@ -34,6 +37,8 @@ async def read_personal_rows(state: StateDatabase, discord_id: int) -> PersonalR
         unsent_messages=summary["unsent_messages"],
         joined_groups={row["guild_id"]: row["competitor_id"] for row in groups},
         other_groups=summary["other_groups"],
+        digest_times=sorted({(row["digest_hour"], row["digest_zone"]) for row in subscriptions if row["digest_zone"]}),
+        blocked_at=summary["blocked_at"],
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
 from bot.core.model import Person, Problem
 
@@ -51,6 +52,8 @@ class PersonalData:
     joined_groups: Sequence[JoinedGroup]
     # Where somebody else put them. Only counted, since they may not be in those servers.
     other_groups: int
+    digest_times: Sequence[tuple[int, str]] = ()  # the hours and zones that they chose for digests in DMs
+    blocked_at: datetime | None = None  # when Discord last refused a message to them for good
 
     @property
     def is_empty(self) -> bool:

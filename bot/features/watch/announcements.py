@@ -1,6 +1,6 @@
 """The wording of what /watch posts."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 
 from bot.core.board import Board
@@ -13,7 +13,7 @@ from bot.features.watch.news import REMINDER, BoardNews, ProblemAtMoment
 from bot.features.watch.overtakes import Overtaken
 from bot.features.watch.subscription import MOST_FOLLOWED
 from bot.render.numbers import gain, needed_speed_up, stamp, time_text
-from bot.render.phrases import LATE_KEY, board_name, problem_name
+from bot.render.phrases import LATE_KEY, board_name, hint, problem_name
 from bot.render.ranking_table import ranking_table
 from bot.render.reply import Reply, room_after, small
 
@@ -24,7 +24,7 @@ _MOST_NAMES = 3
 def board_news(news: BoardNews, results: Results, top: int, *, of_group: bool = False) -> Reply:
     """What has just changed on a board, and how it stands."""
     if news.changes.records:
-        title = "🏆 New record"
+        title = "🏆 New record" if len(news.changes.records) == 1 else "🏆 New records"
     elif news.changes.removals:
         title = "Result removed"
     else:
@@ -32,8 +32,7 @@ def board_news(news: BoardNews, results: Results, top: int, *, of_group: bool = 
     if of_group:
         title += " in the group"
     heading = f"### {title} · {board_name(news.board)}"
-    lines = change_lines(news.changes, results, of_group=of_group)
-    return fitted([heading], lines, places_table(news.board, news.after, top))
+    return with_changes([heading], news.changes, results, places_table(news.board, news.after, top), of_group=of_group)
 
 
 def last_day(moment: ProblemAtMoment, *, of_group: bool = False) -> Reply:
@@ -52,6 +51,9 @@ def last_day(moment: ProblemAtMoment, *, of_group: bool = False) -> Reply:
         if places:
             first = places[0]
             blocks.append(f"{plain(board.gpu, 24)}: {bold_name(first.person)} {leads} with {time_text(first.score)}.")
+    unnamed = len(moment.results.boards) - _MOST_BOARDS
+    if unnamed > 0:
+        blocks.append(f"{hint('top', moment.problem)} has {counted(unnamed, 'more GPU')}.")
     return Reply(blocks)
 
 
@@ -91,12 +93,19 @@ def overtaken(news: Overtaken) -> Reply:
     if ahead:
         speed_up = needed_speed_up(own_score, ahead.attempt.score)
         blocks.append(f"A **{speed_up}** speed-up reaches #{ahead.rank}.")
-    return Reply([*blocks, small("`/watch me` turns these messages off")])
+    own_page = hint("top", news.board.problem, news.board.gpu, "me")
+    return Reply([*blocks, small(f"{own_page} shows your place", "`/watch me` turns these messages off")])
 
 
-def fitted(head: Sequence[str], lines: Iterable[str], foot: Sequence[str]) -> Reply:
-    """As many of the lines as there is room for, and a count of the rest."""
-    wanted = list(lines)
+def with_changes(
+    head: Sequence[str], changes: PlaceChanges, results: Results, foot: Sequence[str], *, of_group: bool
+) -> Reply:
+    """A sentence for each change that there is room for, and a count of the rest.
+
+    Records read in the order that they were set, and the latest are the last to be left out.
+    """
+    records = [_record_line(record, beaten, of_group=of_group) for record, beaten in changes.records]
+    wanted = [*reversed(records), *_place_lines(changes, results)]
     room = room_after([*head, *foot])
     kept = []
     for line in wanted:
@@ -104,10 +113,11 @@ def fitted(head: Sequence[str], lines: Iterable[str], foot: Sequence[str]) -> Re
         if room < 0:
             break
         kept.append(line)
+    lines = [*reversed(kept[: len(records)]), *kept[len(records) :]]
     left_out = len(wanted) - len(kept)
     if left_out:
-        kept.append(f"…and {counted(left_out, 'more change')}.")
-    return Reply([*head, *kept, *foot])
+        lines.append(f"…and {counted(left_out, 'more change')}.")
+    return Reply([*head, *lines, *foot])
 
 
 def places_table(
@@ -137,19 +147,18 @@ def places_table(
         official_ranks=[ranking.rank_of(row.seconds) for row in rows] if of_group else None,
     )
     remarks = []
-    command = f"/top {board.problem.id}"
+    options = ["at:deadline"] if at else []
     if of_group:
         remarks.append("All: the official rank")
-        command += " group:True"
+        options.append("group:True")
     if any(row.is_late for row in rows):
         remarks.append(LATE_KEY)
-    return [table, small(*remarks, f"`{command}` has the rest")]
+    whole = hint("top", board.problem, board.gpu, " ".join(options))
+    return [table, small(*remarks, f"{whole} has the whole ranking")]
 
 
-def change_lines(changes: PlaceChanges, results: Results, *, of_group: bool = False) -> Iterator[str]:
-    """A sentence for each change. The most important come first, since a long burst is cut short."""
-    for record, beaten in reversed(changes.records):
-        yield _record_line(record, beaten, of_group=of_group)
+def _place_lines(changes: PlaceChanges, results: Results) -> Iterator[str]:
+    """The most important come first, since a long burst is cut short."""
     for place in changes.removals:
         yield f"{bold_name(place.person)}'s {time_text(place.score)} (#{place.rank}) {_fate(place, results)}."
     for place, was in changes.climbs:
@@ -164,7 +173,7 @@ def _record_line(record: NotedPlace, beaten: NotedPlace | None, *, of_group: boo
     if beaten is None:
         return f"{opening}, the first result."
     whose = "their own" if beaten.user_id == record.user_id else f"{bold_name(beaten.person)}'s"
-    return f"{opening}, {gain(beaten.score, record.score)} off {whose} {time_text(beaten.score)}."
+    return f"{opening}, beating {whose} {time_text(beaten.score)} by {gain(beaten.score, record.score)}."
 
 
 def _climb_line(place: NotedPlace, was: NotedPlace | None) -> str:
@@ -174,7 +183,10 @@ def _climb_line(place: NotedPlace, was: NotedPlace | None) -> str:
         return f"{name} takes {result}."
     if place.rank < was.rank:
         return f"{name} takes {result}, up from #{was.rank}."
-    return f"{name} is {result}."
+    improved = f"{name} improves from {time_text(was.score)} to {time_text(place.score)}"
+    if place.rank == was.rank:
+        return f"{improved} and stays **#{place.rank}**."
+    return f"{improved}, but falls from #{was.rank} to **#{place.rank}**."
 
 
 def _fate(place: NotedPlace, results: Results) -> str:

@@ -2,14 +2,16 @@
 
 import asyncio
 import logging
+from collections import Counter
 from collections.abc import Set
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
 from time import monotonic
 from typing import Protocol, TypeAlias
 
 from bot.db.state import StateDatabase
-from bot.features.watch.outbox import Letter, LockedOutbox, discard, suspend
+from bot.features.watch.outbox import Letter, LockedOutbox, discard, discard_blocked, suspend
 from bot.runtime.retry import retrying
 
 log = logging.getLogger(__name__)
@@ -18,6 +20,7 @@ Address: TypeAlias = tuple[int, int | None]  # an owner, and their channel or No
 
 _SEND_SECONDS = 60
 _LONGEST_BACK_OFF = 60
+_PATIENCE_SECONDS = 24 * 3600  # with one address that Discord refuses for a reason unknown to us
 _CLOSING_SECONDS = 1
 _MOST_DMS_AT_ONCE = 4  # Discord blocks a bot that opens many quickly
 # Discord allows 50 requests a second, and bans an address that is refused about 16 times a second for ten minutes.
@@ -31,6 +34,7 @@ class Unreachable(StrEnum):
     DELETED = "the channel was deleted"
     NOT_ALLOWED = "the bot may no longer post there"
     DMS_CLOSED = "DMs are closed"
+    KEPT_REFUSING = "Discord kept refusing its messages for a day"
 
 
 class RefusedForGood(Exception):
@@ -45,8 +49,10 @@ class RefusedForGood(Exception):
 class FailedForNow(Exception):
     """A failure that may pass."""
 
-    def __init__(self, cause: str, *, counts_towards_ban: bool = False) -> None:
+    def __init__(self, cause: str, *, counts_towards_ban: bool = False, refusal_code: int | None = None) -> None:
+        """A `refusal_code` says that Discord turned this very request down, for a reason unknown to us."""
         super().__init__(cause)
+        self.refusal_code = refusal_code
         self.counts_towards_ban = counts_towards_ban
 
 
@@ -76,6 +82,24 @@ class _Pace:
         self._free_at = max(self._free_at, monotonic()) + seconds
 
 
+@dataclass
+class _Refusals:
+    """Tells a letter that Discord will not take from a time when it takes none."""
+
+    sent_by_last: int | None = None  # how many of its kind had gone out when this one was last refused
+    singled_out_at: float | None = None
+
+    def is_hopeless(self, sent_before_try: int, sent_now: int) -> bool:
+        """Notes a refusal, which counts only if another letter went out between the last one and this try."""
+        is_singled_out = self.sent_by_last is not None and sent_before_try > self.sent_by_last
+        self.sent_by_last = sent_now
+        if not is_singled_out:
+            return False
+        if self.singled_out_at is None:
+            self.singled_out_at = monotonic()
+        return monotonic() - self.singled_out_at >= _PATIENCE_SECONDS
+
+
 class Dispatcher:
     """Hands letters to a courier, tries again what may pass, and records how each one ended."""
 
@@ -87,6 +111,7 @@ class Dispatcher:
         self._cleared: set[int] = set()  # the ids of the letters that may go out
         self._opening_dms = asyncio.Semaphore(_MOST_DMS_AT_ONCE)
         self._pace = _Pace()
+        self._sent: Counter[bool] = Counter()  # by whether it was a DM, since Discord can block just those
 
     async def aclose(self) -> None:
         """Gives what is under way a moment to finish."""
@@ -125,24 +150,36 @@ class Dispatcher:
                 self._under_way.pop(address).result()
 
     async def _deliver(self, state: StateDatabase, letter: Letter, *, is_public: bool) -> None:
-        unreachable = None
         sending = retrying(self._pause, _LONGEST_BACK_OFF, when=_may_pass, report=partial(self._failed, letter))
+        # The address stays busy until this is written, however long the database is away, so it is not sent again.
+        recording = retrying(self._pause, self._pause * 2)
+        if not is_public:
+            log.info("Announcement %d is dropped, since its problem is closed or deleted.", letter.id)
+            await recording(discard, state, letter)
+            return
         try:
-            if is_public and not await sending(self._send, letter):
-                return
+            if await sending(self._try, letter, _Refusals()):
+                await recording(discard, state, letter)
         except RefusedForGood as refusal:
             unreachable = refusal.unreachable
-            if unreachable and letter.channel_id is None:
+            if letter.is_dm and unreachable in (Unreachable.DELETED, Unreachable.NOT_ALLOWED):
                 unreachable = Unreachable.DMS_CLOSED
             outcome = unreachable or "dropped"
             log.warning("Announcement %d was refused with code %d: %s.", letter.id, refusal.code, outcome)
+            if unreachable:
+                await recording(suspend, state, letter, unreachable.value)
+            else:
+                await recording(discard_blocked, state, letter)
 
-        # The address stays busy until this is written, however long the database is away, so it is not sent again.
-        recording = retrying(self._pause, self._pause * 2)
-        if unreachable:
-            await recording(suspend, state, letter, unreachable.value)
-        else:
-            await recording(discard, state, letter)
+    async def _try(self, letter: Letter, refusals: _Refusals) -> bool:
+        """Sends once, and gives up on an address that alone has been refused for too long."""
+        sent_before = self._sent[letter.is_dm]
+        try:
+            return await self._send(letter)
+        except FailedForNow as failure:
+            if failure.refusal_code is not None and refusals.is_hopeless(sent_before, self._sent[letter.is_dm]):
+                raise RefusedForGood(failure.refusal_code, Unreachable.KEPT_REFUSING) from failure
+            raise
 
     async def _send(self, letter: Letter) -> bool:
         """Whether it went. It does not if its problem was closed, its subscription removed or the lock given up."""
@@ -157,6 +194,7 @@ class Dispatcher:
             return False
         async with asyncio.timeout(_SEND_SECONDS):
             await self._courier.post(channel_id, letter.content, letter.nonce)
+        self._sent[letter.is_dm] += 1
         return True
 
     async def _take_turn(self, letter: Letter) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 
 from bot.core.results import Results
 from bot.core.text import counted
-from bot.features.watch.announcements import change_lines, fitted, places_table
+from bot.features.watch.announcements import places_table, with_changes
 from bot.features.watch.changes import NotedPlace, PlaceChanges
 from bot.features.watch.news import BoardNews
 from bot.features.watch.subscription import Subscription
@@ -21,12 +21,11 @@ def digest(news: BoardNews, results: Results, subscription: Subscription, began:
         title += " of the group"
     period = f"Since {stamp(began)}"
     if len(news.changes.records) > 1:
-        period += f", the record fell {counted(len(news.changes.records), 'time')}"
+        period += f", the record was beaten {counted(len(news.changes.records), 'time')}"
 
     head = [f"### 📅 {title} · {board_name(news.board)}", f"{period}:"]
-    lines = change_lines(_summarised(news.changes), results, of_group=subscription.of_group)
     table = places_table(news.board, news.after, subscription.top, partial(_move, news, began))
-    return fitted(head, lines, table)
+    return with_changes(head, _summarised(news.changes), results, table, of_group=subscription.of_group)
 
 
 def _summarised(changes: PlaceChanges) -> PlaceChanges:

@@ -153,12 +153,12 @@ class ProblemAtMoment:
         return Phase(seen["phase"])
 
     def _is_due(self, subscription: Subscription, seen: Bookmark | None) -> bool:
-        if subscription.digest is None:
+        due_at = subscription.next_digest_after(digest_began(subscription, seen))
+        if due_at is None:
             return True
         if self.phase is Phase.FINAL and seen and seen["phase"] != Phase.FINAL:
             return True  # following every problem ends here, so the last digest cannot wait for its hour
-        began = digest_began(subscription, seen)
-        return subscription.digest.next_after(began, subscription.since) <= self.now
+        return due_at <= self.now
 
     def _last_told(self, subscription: Subscription, seen: Bookmark | None) -> dict[str, TopPlaces] | None:
         """What the channel was last told of each board, or None if the difference from that is history."""

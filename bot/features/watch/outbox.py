@@ -17,6 +17,7 @@ from bot.features.watch.news import Bookmark
 from bot.features.watch.store import save_bookmarks, to_subscription
 from bot.features.watch.subscription import Subscription
 
+MOST_WAITING = 10  # unsent messages for one channel or person, at which no more are written
 _QUERY_SECONDS = 15
 _ANNOUNCER = LeaderLock("kernelrank.announce", idle_seconds=90, settings={"statement_timeout": "10s"})
 
@@ -51,6 +52,10 @@ class Letter:
     content: str
     nonce: str  # by which Discord knows a repeat
 
+    @property
+    def is_dm(self) -> bool:
+        return self.channel_id is None
+
 
 class LockedOutbox:
     """The outbox, for the one process that announces. It uses the connection that holds the lock, and no other."""
@@ -75,7 +80,7 @@ class LockedOutbox:
         return [Letter(*row) for row in rows]
 
     async def _followers(self, problem_id: int) -> list[Follower]:
-        rows = await self._connection.fetch(sql.query("features/watch/followers"), problem_id)
+        rows = await self._connection.fetch(sql.query("features/watch/followers"), problem_id, MOST_WAITING)
         guild_ids = {row["owner_id"] for row in rows if row["of_group"]}
         groups = await read_groups(self._connection, guild_ids) if guild_ids else {}
         return [
@@ -106,6 +111,13 @@ async def lock_outbox(state: StateDatabase, pause: float) -> AsyncIterator[Locke
 async def discard(state: StateDatabase, letter: Letter) -> None:
     """Forgets a letter that has been sent, or never will be."""
     async with state.transaction() as connection:
+        await connection.execute(sql.query("features/watch/discard_letter"), letter.id)
+
+
+async def discard_blocked(state: StateDatabase, letter: Letter) -> None:
+    """Forgets a letter that Discord will never take, and notes that for /watch list."""
+    async with state.transaction() as connection:
+        await connection.execute(sql.query("features/watch/note_blocked"), letter.id)
         await connection.execute(sql.query("features/watch/discard_letter"), letter.id)
 
 

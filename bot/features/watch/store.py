@@ -12,7 +12,7 @@ from bot.core.errors import Mistake
 from bot.db.pool import Connection
 from bot.db.state import StateDatabase, lock_bookmarks, lock_owner
 from bot.features.watch.news import Bookmark, Phase
-from bot.features.watch.subscription import MOST_SUBSCRIPTIONS, Digest, Subscription
+from bot.features.watch.subscription import MOST_SUBSCRIPTIONS, Digest, DigestTime, Subscription
 
 
 async def subscriptions(state: StateDatabase, owner_id: int) -> list[Subscription]:
@@ -24,7 +24,7 @@ async def subscriptions(state: StateDatabase, owner_id: int) -> list[Subscriptio
 async def subscribe(state: StateDatabase, wanted: Subscription, bookmarks: Mapping[int, Bookmark]) -> Subscription:
     """Stores a subscription that starts from `bookmarks`, which are by problem id.
 
-    One that is already there and working only takes the new `top`. One of another kind is replaced.
+    One that is already there and working only takes the new `top` and time. One of another kind is replaced.
     """
     async with state.transaction() as connection:
         existing = await _lock_and_read(connection, wanted.owner_id)
@@ -38,7 +38,8 @@ async def subscribe(state: StateDatabase, wanted: Subscription, bookmarks: Mappi
             await connection.execute(sql.query("features/watch/unsubscribe"), [same.id])
         else:
             await connection.execute(sql.query("features/watch/set_top"), same.id, wanted.top)
-            return replace(same, top=wanted.top)
+            await connection.execute(sql.query("features/watch/set_digest_time"), same.id, *_time_columns(wanted))
+            return replace(same, top=wanted.top, digest_time=wanted.digest_time)
 
         if wanted.digest:
             others = [each for each in existing if each is not same]
@@ -50,12 +51,12 @@ async def subscribe(state: StateDatabase, wanted: Subscription, bookmarks: Mappi
     return made
 
 
-async def unsubscribe(state: StateDatabase, owner_id: int, which: Callable[[Subscription], bool]) -> int:
-    """Removes some of an owner's subscriptions, and says how many."""
+async def unsubscribe(state: StateDatabase, owner_id: int, which: Callable[[Subscription], bool]) -> list[Subscription]:
+    """Removes some of an owner's subscriptions, and returns them."""
     async with state.transaction() as connection:
-        ids = [each.id for each in await _lock_and_read(connection, owner_id) if which(each)]
-        await connection.execute(sql.query("features/watch/unsubscribe"), ids)
-    return len(ids)
+        removed = [each for each in await _lock_and_read(connection, owner_id) if which(each)]
+        await connection.execute(sql.query("features/watch/unsubscribe"), [each.id for each in removed])
+    return removed
 
 
 async def save_bookmarks(
@@ -68,10 +69,17 @@ async def save_bookmarks(
 
 def to_subscription(row: asyncpg.Record) -> Subscription:
     """Reads a row that has the table's columns, and perhaps more."""
-    columns = {field.name: row[field.name] for field in fields(Subscription)}
+    columns = {field.name: row[field.name] for field in fields(Subscription) if field.name in row}
     if columns["digest"]:
         columns["digest"] = Digest(columns["digest"])
+    if row["digest_zone"]:
+        columns["digest_time"] = DigestTime(row["digest_hour"], row["digest_zone"], row["digest_chosen_at"])
     return Subscription(**columns)
+
+
+def _time_columns(subscription: Subscription) -> tuple[object, ...]:
+    chosen = subscription.digest_time
+    return (chosen.hour, chosen.zone, chosen.chosen_at) if chosen else (None, None, None)
 
 
 async def _lock_and_read(connection: Connection, owner_id: int) -> list[Subscription]:
@@ -100,6 +108,7 @@ async def _insert(connection: Connection, wanted: Subscription) -> Subscription:
         wanted.since,
         wanted.digest,
         wanted.of_group,
+        *_time_columns(wanted),
     )
     return replace(wanted, id=new_id)
 

@@ -1,8 +1,9 @@
 """Who follows what, and how."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from enum import StrEnum
+from zoneinfo import ZoneInfo
 
 MOST_SUBSCRIPTIONS = 25  # for each server
 MOST_FOLLOWED = 20  # places
@@ -26,6 +27,31 @@ class Digest(StrEnum):
 
 
 @dataclass(frozen=True)
+class DigestTime:
+    """An hour on a place's clocks."""
+
+    hour: int
+    zone: str  # an IANA name
+    chosen_at: datetime  # no digest is due by this hour before then
+
+    def next_after(self, moment: datetime, since: datetime, period: timedelta) -> datetime:
+        """When the next is due, on the local day of `since` or a whole number of periods later.
+
+        An hour that daylight saving skips falls on the one after, and one that it repeats counts the first time.
+        """
+        zone = ZoneInfo(self.zone)
+        moment = max(moment, self.chosen_at)
+        first_day = since.astimezone(zone).date()
+        # From a period earlier, since a skipped hour can fall on the next day.
+        day = first_day + ((moment.astimezone(zone).date() - first_day) // period - 1) * period
+        while True:
+            due = datetime.combine(day, time(self.hour), zone).astimezone(UTC)
+            if due > moment:
+                return due
+            day += period
+
+
+@dataclass(frozen=True)
 class Subscription:
     """A channel that follows one problem or all, or a person who wants a DM when overtaken."""
 
@@ -38,6 +64,18 @@ class Subscription:
     suspended: str | None  # why nothing can be sent, if so
     digest: Digest | None = None  # None: each event as it happens
     of_group: bool = False  # only the people of the owner's group
+    digest_time: DigestTime | None = None  # None: the time of day of `since`
+    blocked_at: datetime | None = None  # when Discord last refused one of its messages for good
+    waiting: int = 0  # unsent messages, where they were counted
+    waiting_since: datetime | None = None
+
+    def next_digest_after(self, moment: datetime) -> datetime | None:
+        """When the first digest after this moment is due, or None if it gets each event."""
+        if self.digest is None:
+            return None
+        if self.digest_time is None:
+            return self.digest.next_after(moment, self.since)
+        return self.digest_time.next_after(moment, self.since, self.digest.period)
 
     @property
     def is_for_overtakes(self) -> bool:

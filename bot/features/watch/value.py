@@ -9,6 +9,14 @@ from bot.features.watch.subscription import Subscription
 
 
 @dataclass(frozen=True)
+class ListedSubscription:
+    """A channel's subscription, with the problem that it names."""
+
+    subscription: Subscription
+    problem: Problem | None  # None if it names none, or one that is closed, deleted or not loaded
+
+
+@dataclass(frozen=True)
 class Subscribed:
     """What a channel follows from now on."""
 
@@ -18,14 +26,9 @@ class Subscribed:
     next_digest_at: datetime | None = None
     is_frozen: bool = False  # the results come from files, so nothing will ever change
     is_group_empty: bool = False
-
-
-@dataclass(frozen=True)
-class ListedSubscription:
-    """A channel's subscription, with the problem that it names."""
-
-    subscription: Subscription
-    problem: Problem | None  # None if it names none, or one that is closed or deleted
+    previous: Subscription | None = None  # the one whose place it took
+    others: Sequence[ListedSubscription] = ()  # what else the channel follows
+    overlaps: bool = False  # one of those would say the same things of some problem
 
 
 @dataclass(frozen=True)
@@ -38,9 +41,12 @@ class SubscriptionList:
 
 @dataclass(frozen=True)
 class Unsubscribed:
-    """How many subscriptions were removed."""
+    """What was removed, and what the channel still follows."""
 
-    count: int
+    removed: Sequence[ListedSubscription]
+    remaining: Sequence[ListedSubscription] = ()
+    is_still_announced: bool = False  # the problem that was named, as one of all that are running
+    were_suspended: bool = False  # then they may be of any channel
 
 
 @dataclass(frozen=True)

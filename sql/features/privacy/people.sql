@@ -7,13 +7,14 @@ SELECT
     (SELECT competitor_id FROM kernelrank.link WHERE discord_id = $1) AS link,
     (SELECT count(DISTINCT problem_id) FROM kernelrank.bookmark WHERE subscription_id IN (TABLE own)) AS bookmarks,
     (SELECT count(*) FROM kernelrank.outbox WHERE subscription_id IN (TABLE own)) AS unsent_messages,
+    (SELECT max(blocked_at) FROM kernelrank.subscription WHERE owner_id = $1) AS blocked_at,
     (
         SELECT count(DISTINCT guild_id) FROM kernelrank.group_member
         WHERE competitor_id = $1::bigint::text AND discord_id IS DISTINCT FROM $1
     ) AS other_groups;
 
 -- name: own_subscriptions
-SELECT channel_id, problem_id
+SELECT channel_id, problem_id, digest_hour, digest_zone
 FROM kernelrank.subscription
 WHERE owner_id = $1
 ORDER BY channel_id, problem_id NULLS FIRST;

@@ -1,18 +1,26 @@
 -- What the /watch commands read and write.
 
 -- name: subscriptions
-SELECT id, owner_id, channel_id, problem_id, top, since, suspended, digest, of_group
-FROM kernelrank.subscription
+SELECT subscription.*, unsent.*
+FROM kernelrank.subscription,
+LATERAL (
+    SELECT count(*) AS waiting, min(written_at) AS waiting_since
+    FROM kernelrank.outbox WHERE subscription_id = subscription.id
+) AS unsent
 WHERE owner_id = $1
 ORDER BY channel_id, problem_id NULLS FIRST;
 
 -- name: subscribe!
-INSERT INTO kernelrank.subscription (owner_id, channel_id, problem_id, top, since, digest, of_group)
-VALUES ($1, $2, $3, $4, $5, $6, $7)
+INSERT INTO kernelrank.subscription
+    (owner_id, channel_id, problem_id, top, since, digest, of_group, digest_hour, digest_zone, digest_chosen_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
 RETURNING id;
 
 -- name: set_top!
 UPDATE kernelrank.subscription SET top = $2 WHERE id = $1;
+
+-- name: set_digest_time!
+UPDATE kernelrank.subscription SET digest_hour = $2, digest_zone = $3, digest_chosen_at = $4 WHERE id = $1;
 
 -- name: unsubscribe!
 DELETE FROM kernelrank.subscription WHERE id = ANY($1::bigint[]);

@@ -24,7 +24,7 @@ async def servers(state):
 
 
 async def test_joining_adding_leaving_and_removing(chat):
-    assert "Nobody yet" in (await chat.slash("group list")).text
+    assert "Nobody is in" in (await chat.slash("group list")).text
     joined = await chat.slash("group join")
     assert (joined.ephemeral, "now in this server's group, as **ada**" in joined.text) == (True, True)
     assert "already" in (await chat.slash("group join")).text
@@ -52,6 +52,24 @@ async def test_a_server_sees_a_link_only_from_joining_until_unlinking(chat):
     assert await listed(chat) == [f"- **cy** · <@{MEMBER}>"]
     await chat.slash("unlink")
     assert await listed(chat) == [f"- **ada** · <@{MEMBER}>"]
+
+
+async def test_a_competitor_with_two_entries_is_listed_once_and_stays_until_both_are_gone(chat):
+    await chat.slash("group add", user="bob", where=MANAGER)
+    await chat.slash("group join")
+    await chat.slash("link", user="bob")
+    assert "That replaces your entry as **ada**." in (await chat.slash("group join")).text
+    assert await listed(chat) == [f"- **bob** · <@{MEMBER}>"]
+    assert "group · 1 person\n" in (await chat.slash("group list")).text
+    assert "**bob** is still in" in (await chat.slash("group remove", user=f"<@{MEMBER}>", where=MANAGER)).text
+    assert await listed(chat) == ["- **bob**"]
+
+
+async def test_a_link_says_whom_it_replaced(chat):
+    assert "now means **bob**.\n" in (await chat.slash("link", user="bob")).text
+    assert "already means **bob**" in (await chat.slash("link", user="bob")).text
+    assert "now means **cy**, in place of **bob**." in (await chat.slash("link", user="cy")).text
+    assert "Your link to **cy** is removed." in (await chat.slash("unlink")).text
 
 
 async def test_a_link_takes_nobody_else_out_and_grants_no_code(world, chat):
@@ -99,7 +117,7 @@ async def test_a_group_is_seen_only_in_its_server_and_has_a_limit(chat, state):
     await chat.slash("link", user="di")
     assert "as **di**" in (await chat.slash("group join")).text
     last = await chat.press(await chat.slash("group list"), "»")
-    assert ("100 of 100" in last.text, last.text.count("\n- ")) == (True, 10)
+    assert ("100 people" in last.text, last.text.count("\n- ")) == (True, 10)
     assert decode("GroupList:7") == GroupList(7)
 
 
@@ -113,7 +131,7 @@ async def test_following_the_group(world, chat):
 
     await world.submit("di", 15, at=datetime.now(UTC))
     post = await next_post(chat)
-    assert "**di** set a group record of **15.000 µs**, 25.0% off **bob**'s 20.000 µs." in post.text
+    assert "**di** set a group record of **15.000 µs**, beating **bob**'s 20.000 µs by 25.0%." in post.text
     assert rows(post) == [["1", "2", "15.000", "di"], ["2", "3", "20.000", "bob"], ["3", "4", "30.000", "cy"]]
 
     await chat.slash("group remove", user="di", where=MANAGER)

@@ -10,7 +10,7 @@ from bot.cli.preview.demo import welcome
 from bot.config import Settings
 from bot.services.container import open_services
 from bot.sources.demo.story import VIEWER_ID
-from tests.helpers import ROOT
+from tests.helpers import ROOT, all_help
 from tests.loopback_discord import MANAGE_GUILD, place
 
 MANAGER = place(permissions=MANAGE_GUILD)
@@ -101,7 +101,7 @@ async def test_every_example_in_help_the_welcome_and_the_docs_works_on_the_demo(
     await host.slash("problems")
     async with open_services(Settings(tmp_path / "home", index_code=False)) as services:
         await services.feed.snapshot()
-        replies = welcome(services) + "\n" + (await host.slash("help")).text
+        replies = welcome(services) + "\n" + await all_help(host)
     docs = "\n".join(path.read_text() for path in (ROOT / "README.md", *ROOT.glob("docs/*.md")))
     lines = [line for line in examples_in(replies, commands) if is_example_in_a_reply(line, commands)]
     lines += [line for line in examples_in(docs, commands) if not is_only_a_name(line, commands)]

@@ -81,6 +81,15 @@ async def test_it_shows_the_caller_theirs_and_deletes_it_from_every_table(world,
     assert (NOTHING in after.text, after.labels) == (True, [])
 
 
+async def test_it_shows_a_digests_time_and_a_blocked_message(chat, state):
+    await chat.slash("watch add", digest="daily", hour=7, zone="Asia/Tokyo", where=IN_A_DM, by=ME)
+    await state.sql("UPDATE kernelrank.subscription SET blocked_at = to_timestamp(1000)")
+    shown = (await chat.slash("privacy", by=ME)).text
+    assert "- When your digests come: 07:00 Asia\\/Tokyo\n- That Discord blocked a message to you <t:1000:R>" in shown
+    await delete(chat)
+    assert await tables_holding(state, "Asia/Tokyo") == set()
+
+
 async def test_a_server_that_the_bot_knows_is_named(chat, monkeypatch):
     await chat.slash("group join", by=ME)
     monkeypatch.setattr(chat.client.get_guild(int(GUILD)), "name", "GPU *club*")

@@ -56,8 +56,12 @@ async def test_a_digest_comes_once_at_its_hour_and_only_if_something_moved(world
 
     await days_pass(chat, state, 3)
     post = await next_post(chat)
-    assert (post.channel, "Daily digest" in post.text, "the record fell 2 times" in post.text) == (CHANNEL, True, True)
-    assert "**di** set a record of **8.0000 µs**, 20.0% off **ada**'s 10.000 µs." in post.text
+    assert (post.channel, "Daily digest" in post.text, "the record was beaten 2 times" in post.text) == (
+        CHANNEL,
+        True,
+        True,
+    )
+    assert "**di** set a record of **8.0000 µs**, beating **ada**'s 10.000 µs by 20.0%." in post.text
     assert [row[1] for row in rows(post)] == ["▲3", "▼1", "▼1", "new", "▼2"]
     await chat.restart()
     await assert_quiet(chat)
@@ -72,7 +76,7 @@ async def test_adding_again_changes_the_kind(world, chat):
     await chat.slash("watch add", digest="weekly", where=MANAGER)
     assert "top 10, weekly digest" in (await chat.slash("watch list", where=MANAGER)).text
     await chat.slash("watch add", where=MANAGER)
-    assert "1 of 25" in (await chat.slash("watch list", where=MANAGER)).text
+    assert "### 1 subscription\n" in (await chat.slash("watch list", where=MANAGER)).text
     await world.submit("bob", 1)
     assert "New record" in (await next_post(chat)).text
 
@@ -101,7 +105,7 @@ def test_a_climb_from_out_of_sight_is_counted_and_a_full_digest_fits():
     assert (rows(reply)[0][:2], len(rows(reply))) == (["1", "▲24"], 20)
     assert "more changes" in reply.text
     assert length(reply.text) <= ROOM + 25
-    assert max(map(len, tables(reply)[0])) <= 40
+    assert max(map(len, tables(reply)[0])) <= 32
 
 
 @given(st.lists(st.sets(st.integers(0, 39)), min_size=2, max_size=4))

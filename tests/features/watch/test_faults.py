@@ -130,7 +130,7 @@ async def test_undoing_works_while_kernelbots_database_is_down_at_start(world, c
     assert "no submissions" not in (await chat.slash("watch me")).text
     assert "You have left" in (await chat.slash("group leave")).text
     assert "not answering" in (await chat.slash("watch remove", problem="gemv", where=MANAGER)).text
-    assert "Removed 1" in (await chat.slash("watch remove", where=MANAGER)).text
+    assert "no longer follows **every running problem**" in (await chat.slash("watch remove", where=MANAGER)).text
 
 
 async def test_links_queue_only_up_to_a_limit_while_the_state_database_hangs(chat, state):

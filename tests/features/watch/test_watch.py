@@ -23,7 +23,7 @@ async def test_records_places_and_removals_are_announced_and_history_is_not(worl
 
     record = await world.submit("di", 9)
     post = await next_post(chat)
-    assert "**di** set a record of **9.0000 µs**, 10.0% off **ada**'s 10.000 µs." in post.text
+    assert "**di** set a record of **9.0000 µs**, beating **ada**'s 10.000 µs by 10.0%." in post.text
     assert (post.channel, names(post), post.body["enforce_nonce"]) == (CHANNEL, ["di", "ada", "bob"], True)
 
     await world.submit("cy", 15)
@@ -160,7 +160,7 @@ async def test_who_may_subscribe_and_where(chat, state, command, where, cause):
 async def test_a_dm_can_follow_too_and_remove_is_for_the_current_channel(world, chat):
     for where in (place("77", guild=None), MANAGER, manager_in("88")):
         await chat.slash("watch add", problem="595", where=where)
-    assert (await chat.slash("watch remove", where=MANAGER)).text == "Removed 1 subscription."
+    assert (await chat.slash("watch remove", where=MANAGER)).text.startswith("This channel no longer follows **nvfp4")
     assert "no such subscription" in (await chat.slash("watch remove", problem="595", where=MANAGER)).text
     assert (await chat.slash("watch list", where=MANAGER)).text.splitlines()[1:] == [
         "- <#88> nvfp4\\_gemv (595), top 3"
@@ -187,7 +187,7 @@ async def test_a_problem_that_is_closed_is_not_spoken_of_even_from_the_outbox(wo
     chat.faults.clear()
     await assert_quiet(chat)
     assert "problem 595, which is gone" in (await chat.slash("watch list", where=MANAGER)).text
-    assert "Removed 1" in (await chat.slash("watch remove", problem="595", where=MANAGER)).text
+    assert "no longer follows **problem 595**" in (await chat.slash("watch remove", problem="595", where=MANAGER)).text
 
 
 @pytest.mark.parametrize("trouble", ["unreachable", "newer", "kernelbot"])
@@ -246,7 +246,7 @@ async def test_replaying_a_real_competition_announces_exactly_its_records(world,
     first = await chat.slash("records", problem="replay")
     listed = [row[0].rstrip("*") for reply in (first, await chat.press(first, "›")) for row in rows(reply)][::-1]
     await until(lambda: any(f"record of **{listed[-1]} µs" in post.text for post in chat.posts))
-    lines = [line for post in chat.posts for line in post.text.splitlines()[::-1] if "set a record" in line]
+    lines = [line for post in chat.posts for line in post.text.splitlines() if "set a record" in line]
     announced = [line.split("**")[3].split() for line in lines]
     assert [float(number) * {"µs": 1, "ms": 1000}[unit] for number, unit in announced] == pytest.approx(
         list(map(float, listed))

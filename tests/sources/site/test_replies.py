@@ -1,4 +1,4 @@
-from tests.helpers import names
+from tests.helpers import all_help, names
 from tests.world import PAST, day
 
 
@@ -20,4 +20,4 @@ async def test_replies_say_that_the_site_has_only_what_passed(world, chat, agree
     assert "🏆 **bob**" in (await chat.slash("problem", problem="595")).text
     moved = await chat.slash("top", problem="595", since="deadline", by="5005")
     assert (names(moved), "**ada** passed you" in moved.text) == (["ada", "bob"], True)
-    assert "`/code ID`" in (await chat.slash("help")).text
+    assert "`/code ID`" in await all_help(chat)
