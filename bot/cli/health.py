@@ -26,12 +26,14 @@ async def health_endpoint(bot: KernelRank, settings: Settings) -> AsyncIterator[
         else:
             data = "fresh"
         is_healthy = bot.is_connected and not bot.commands_refused and data == "fresh"
+        age = None if data == "loading" else feed.age
         body = {
             "healthy": is_healthy,
             "gateway": "connected" if bot.is_connected else "disconnected",
             "commands": "refused" if bot.commands_refused else "ok",
             "data": data,
-            "data_age_seconds": None if data == "loading" else round(feed.age, 1),
+            "data_age_seconds": None if age is None else round(age, 1),
+            "problems_behind": sorted(feed.problems_behind),
         }
         return web.json_response(body, status=200 if is_healthy else 503)
 

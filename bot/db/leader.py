@@ -1,7 +1,7 @@
 """Lets one process at a time do a job, of all that share a database."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -32,9 +32,11 @@ class LeaderLock:
         )
         return is_leader
 
-    async def take(self, connection: Connection, pause: float) -> None:
-        """Asks every `pause` seconds until this connection leads."""
-        while not await self.try_to_take(connection):  # noqa: ASYNC110
+    async def take(self, connection: Connection, pause: float, on_standby: Callable[[], None] | None = None) -> None:
+        """Asks every `pause` seconds until this connection leads. Calls `on_standby` whenever another does."""
+        while not await self.try_to_take(connection):
+            if on_standby:
+                on_standby()
             await asyncio.sleep(pause)
 
 

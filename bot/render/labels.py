@@ -12,13 +12,19 @@ from bot.render.phrases import DATASET_LINK, ORIGIN_LABELS, SITE_NAME
 
 _NEAR_THE_END = timedelta(days=1)
 
+CATCHING_UP = f"⏳ Still loading from {SITE_NAME}."
+SITE_FAILING = f"⚠ {SITE_NAME} cannot be read just now."
+DISK_FULL = "⚠ The disk of the bot's database is full."
+COPY_FAILING = "⚠ The bot cannot save new results just now."
 
-def lag_label(as_of: datetime | None, *, is_failing: bool) -> str:
-    """The warning that results from the site are behind, and by how much."""
-    state = f"⚠ {SITE_NAME} cannot be read just now." if is_failing else f"⏳ Still loading from {SITE_NAME}."
+
+def lag_label(cause: str, as_of: datetime | None, now: datetime) -> str:
+    """The warning that results are behind: one of the causes above, and by how much."""
     if as_of is None:
-        return f"{state} Nothing is in yet."
-    return f"{state} These results are from {stamp(as_of, 'R')}."
+        return f"{cause} Nothing is in yet."
+    if as_of > now:
+        return f"{cause} These results may be old."  # the clock has been set back
+    return f"{cause} These results are from {stamp(as_of, 'R')}."
 
 
 def data_labels(

@@ -8,22 +8,28 @@ from datetime import datetime
 from time import monotonic
 
 from bot.config import Settings
-from bot.core.errors import Unavailable
+from bot.core.errors import DiskFull, Unavailable
 from bot.core.model import Problem
 from bot.core.snapshot import Snapshot
-from bot.render.labels import data_labels, lag_label
+from bot.render.labels import CATCHING_UP, COPY_FAILING, DISK_FULL, SITE_FAILING, data_labels, lag_label
 from bot.render.phrases import stale_label
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
 from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.mirror import Depth, Mirror
-from bot.sources.results_source import ResultsSource
+from bot.sources.results_source import Cause, ResultsSource
 
 log = logging.getLogger(__name__)
 
 POLLS_PER_AUDIT, POLLS_PER_RELOAD = 16, 1200
 _STALE_SECONDS = 20
 _LOAD_SECONDS = 90
+_CAUSES = {
+    Cause.CATCHING_UP: CATCHING_UP,
+    Cause.SITE: SITE_FAILING,
+    Cause.FULL_DISK: DISK_FULL,
+    Cause.COPY: COPY_FAILING,
+}
 
 
 class ResultsFeed:
@@ -78,17 +84,23 @@ class ResultsFeed:
         return lag is not None and lag.as_of is None
 
     @property
-    def age(self) -> float:
-        """Seconds since the results were last known to be right."""
+    def age(self) -> float | None:
+        """Seconds since the results were last known to be right. None if the clock has been set back since."""
         lag = self.results_source.lag(set())
         if lag and lag.as_of:
-            return (self.now() - lag.as_of).total_seconds()
+            seconds = (self.now() - lag.as_of).total_seconds()
+            return seconds if seconds >= 0 else None
         return monotonic() - self._synced_at
 
     @property
     def is_stale(self) -> bool:
         """Whether the database is lost, or the source is behind what it copies."""
         return self._has_lost_database or self.results_source.lag(set()) is not None
+
+    @property
+    def problems_behind(self) -> Set[int]:
+        """Those whose results are too old to announce, even while the feed as a whole is not stale."""
+        return self.results_source.behind
 
     @property
     def _has_lost_database(self) -> bool:
@@ -105,13 +117,23 @@ class ResultsFeed:
             return []
         self._last_asked = asked or snapshot.results.keys()
         self.results_source.asked_about(asked)
-        warnings = [stale_label(self.complete_to)] if self._has_lost_database else []
-        lag = self.results_source.lag(asked)
-        if lag:
-            warnings.append(lag_label(lag.as_of, is_failing=lag.is_failing))
+        warnings = self._warnings(asked or self._running_and_behind(snapshot))
         has_imported_code = self.results_source.adds_imported_code
         labels = data_labels(snapshot, asked, has_imported_code=has_imported_code, shows_results=shows_results)
         return [*warnings, *labels]
+
+    def _running_and_behind(self, snapshot: Snapshot) -> Set[int]:
+        running = {problem.id for problem in snapshot.problems if problem.is_running(self.now())}
+        return running & self.problems_behind
+
+    def _warnings(self, problem_ids: Set[int]) -> list[str]:
+        lag = self.results_source.lag(problem_ids)
+        if isinstance(self._outage.error, DiskFull):
+            return [lag_label(DISK_FULL, lag.as_of if lag else self.complete_to, self.now())]
+        warnings = [stale_label(self.complete_to)] if self._has_lost_database else []
+        if lag:
+            warnings.append(lag_label(_CAUSES[lag.cause], lag.as_of, self.now()))
+        return warnings
 
     async def ready(self, seconds: float = _LOAD_SECONDS) -> bool:
         """Waits until the source has its problems, and has loaded those of the last reply, or is seen to fail.

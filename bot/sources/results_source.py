@@ -4,10 +4,26 @@ from collections.abc import Set
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 
 from bot.config import Settings
+from bot.core.errors import DiskFull
 from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.schema import check_schema
+
+
+class Cause(StrEnum):
+    """Why a copy is behind. The words are stored."""
+
+    CATCHING_UP = "catching up"
+    SITE = "site"
+    FULL_DISK = "full disk"
+    COPY = "copy"  # any other fault on our side
+
+    @classmethod
+    def of_own(cls, error: Exception) -> "Cause":
+        """For a failure that is not the site's."""
+        return cls.FULL_DISK if isinstance(error, DiskFull) else cls.COPY
 
 
 @dataclass(frozen=True)
@@ -15,7 +31,11 @@ class Lag:
     """A source is behind what it copies."""
 
     as_of: datetime | None  # None: nothing has been read yet
-    is_failing: bool  # or else catching up
+    cause: Cause
+
+    @property
+    def is_failing(self) -> bool:
+        return self.cause is not Cause.CATCHING_UP
 
 
 class ResultsSource:
@@ -62,6 +82,11 @@ class ResultsSource:
 
     def asked_about(self, problem_ids: Set[int]) -> None:
         """Takes a hint of what to fill first."""
+
+    @property
+    def behind(self) -> Set[int]:
+        """The problems whose results are older than they should be."""
+        return frozenset()
 
     def lag(self, problem_ids: Set[int]) -> Lag | None:
         """How far behind these problems are, or with none the whole source. None if up to date."""

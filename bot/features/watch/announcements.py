@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 
 from bot.core.board import Board
-from bot.core.model import Place
+from bot.core.model import Origin, Place
 from bot.core.results import Results
 from bot.core.shown import RankedEntry
 from bot.core.text import bold_name, counted, length, plain, some_of
@@ -192,5 +192,6 @@ def _climb_line(place: NotedPlace, was: NotedPlace | None) -> str:
 def _fate(place: NotedPlace, results: Results) -> str:
     submission = results.submission(place.submission_id)
     if submission is None:
-        return "was deleted"
+        # The site leaves out a flagged submission just as it does a deleted one.
+        return "no longer counts" if results.problem.origin is Origin.SITE else "was deleted"
     return "was flagged" if submission.disqualified else "no longer counts"

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from contextlib import aclosing
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.core.snapshot import Snapshot
 from bot.features.watch import announcements
@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 # In polls of the mirror, which are 3 s apart by default.
 _REST_POLLS = 0.25
 _LONGEST_BACK_OFF_POLLS = 4
+_CLOCK_SLACK = timedelta(seconds=30)  # how far two processes' readings of the database's clock may differ
 
 
 class Announcer:
@@ -52,24 +53,26 @@ class Announcer:
         if state is None or self._fresh_snapshot() is None:
             return
         schedule = Schedule(self._poll)
-        async with lock_outbox(state, self._poll) as outbox:
-            self._outage.end()
+        async with lock_outbox(state, self._poll, self._outage.end) as outbox:
             log.info("This process sends the announcements.")
             try:
                 while (snapshot := self._fresh_snapshot()) is not None:
                     await self._review_due(outbox, schedule, snapshot)
                     await self._dispatcher.dispatch(outbox, state, public=snapshot.results.keys())
+                    self._outage.end()
                     await self._dispatcher.rest(self._poll * _REST_POLLS)
             finally:
                 self._dispatcher.stand_down()
         log.warning("The results are out of date here, so announcements are left to any other process.")
 
     async def _review_due(self, outbox: LockedOutbox, schedule: Schedule, snapshot: Snapshot) -> None:
-        # Both are read before any wait, so that they belong to this snapshot.
+        # These are read before any wait, so that they belong to this snapshot.
         complete_to = self._services.feed.complete_to
         now = self._services.feed.now()
+        behind = self._services.feed.problems_behind
         for results in schedule.take_due(snapshot, complete_to):
-            if not await self._review(outbox, ProblemAtMoment(results, complete_to), snapshot, now):
+            moment = ProblemAtMoment(results, complete_to)
+            if results.problem.id in behind or not await self._review(outbox, moment, snapshot, now):
                 schedule.look_again_soon(results.problem.id)
 
     async def _review(self, outbox: LockedOutbox, moment: ProblemAtMoment, snapshot: Snapshot, now: datetime) -> bool:
@@ -78,10 +81,11 @@ class Announcer:
 
         def decide(followers: Sequence[Follower]) -> list[BookmarkMove]:
             speakers = _speakers(moment, followers)
+            latest = self._services.feed.now() + _CLOCK_SLACK
             moves = []
             for follower in followers:
                 speaker = speakers.get(follower.subscription.id, follower)
-                if _has_seen_more(follower, moment) or _has_seen_more(speaker, moment):
+                if _has_seen_more(follower, moment, latest) or _has_seen_more(speaker, moment, latest):
                     waiting.append(follower)
                 elif move := self._move(follower, speaker, moment, snapshot):
                     moves.append(move)
@@ -165,6 +169,9 @@ def _speakers(moment: ProblemAtMoment, followers: Sequence[Follower]) -> dict[in
     return speakers
 
 
-def _has_seen_more(follower: Follower, moment: ProblemAtMoment) -> bool:
-    """Whether its bookmark may come from newer results than these, as another process's can."""
-    return follower.as_of is not None and follower.as_of > moment.now
+def _has_seen_more(follower: Follower, moment: ProblemAtMoment, latest: datetime) -> bool:
+    """Whether its bookmark may come from newer results than these, as another process's can.
+
+    One from after `latest` was written before the clock was set back, and so is older.
+    """
+    return follower.as_of is not None and moment.now < follower.as_of <= latest

@@ -90,6 +90,7 @@ def place_changes(before: TopPlaces, after: TopPlaces, top: int) -> PlaceChanges
     removed = {place.user_id: place for place in before.places if after.score_of(place.user_id) > place.score}
     records = _new_records(before, after, removed)
     removals = [place for place in before.followed(top) if place.user_id in removed]
+    removals = [place for place in removals if not _may_have_improved(place, before, after)]
     if _who_is_where(before, top) == _who_is_where(after, top):
         return PlaceChanges(records, [], removals, [])
 
@@ -104,6 +105,13 @@ def place_changes(before: TopPlaces, after: TopPlaces, top: int) -> PlaceChanges
         elif was is None or place.rank < was.rank:
             promotions.append(place)
     return PlaceChanges(records, climbs, removals, promotions)
+
+
+def _may_have_improved(lost: NotedPlace, before: TopPlaces, after: TopPlaces) -> bool:
+    """Whether a new, faster result may be theirs under another stand-in id."""
+    old = {place.submission_id for place in before.places}
+    new = (place for place in after.places if place.submission_id not in old and place.score < lost.score)
+    return lost.person.is_unidentified and any(each.person.is_unidentified and each.name == lost.name for each in new)
 
 
 def _new_records(

@@ -153,7 +153,10 @@ class ProblemAtMoment:
         return Phase(seen["phase"])
 
     def _is_due(self, subscription: Subscription, seen: Bookmark | None) -> bool:
-        due_at = subscription.next_digest_after(digest_began(subscription, seen))
+        began = digest_began(subscription, seen)
+        if subscription.digest and began > self.now + subscription.digest.period:
+            return True  # the clock has been set back, by too much to wait out
+        due_at = subscription.begun_by(self.now).next_digest_after(began)
         if due_at is None:
             return True
         if self.phase is Phase.FINAL and seen and seen["phase"] != Phase.FINAL:

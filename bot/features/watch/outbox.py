@@ -101,10 +101,12 @@ class LockedOutbox:
 
 
 @asynccontextmanager
-async def lock_outbox(state: StateDatabase, pause: float) -> AsyncIterator[LockedOutbox]:
+async def lock_outbox(
+    state: StateDatabase, pause: float, on_standby: Callable[[], None] | None = None
+) -> AsyncIterator[LockedOutbox]:
     """Waits for the lock. Any failure closes the connection, which ends its transaction and frees the lock."""
     async with connect(state.url, SETTING) as connection:
-        await _ANNOUNCER.take(connection, pause)
+        await _ANNOUNCER.take(connection, pause, on_standby)
         yield LockedOutbox(connection)
 
 

@@ -41,6 +41,7 @@ def find_overtakes(
         rank = place.rank
         score = place.attempt.score
         old_rank, old_score, quiet_until = told.get(board.gpu, (rank, score, 0))
+        quiet_until = min(quiet_until, (moment.now + QUIET).timestamp())  # the clock may have been set back
         has_lost_own_result = score > old_score
         if rank > old_rank and not has_lost_own_result:
             if moment.now.timestamp() < quiet_until:

@@ -1,6 +1,6 @@
 """Who follows what, and how."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, time, timedelta
 from enum import StrEnum
 from zoneinfo import ZoneInfo
@@ -76,6 +76,21 @@ class Subscription:
         if self.digest_time is None:
             return self.digest.next_after(moment, self.since)
         return self.digest_time.next_after(moment, self.since, self.digest.period)
+
+    def begun_by(self, now: datetime) -> "Subscription":
+        """The same hours for its digests, if a clock that was set back has left their start a period or more ahead."""
+        if self.digest is None:
+            return self
+        period = self.digest.period
+
+        def pulled_back(moment: datetime) -> datetime:
+            periods_ahead = (moment - now) // period
+            return moment - (periods_ahead + 1) * period if periods_ahead > 0 else moment
+
+        digest_time = self.digest_time
+        if digest_time:
+            digest_time = replace(digest_time, chosen_at=pulled_back(digest_time.chosen_at))
+        return replace(self, since=pulled_back(self.since), digest_time=digest_time)
 
     @property
     def is_for_overtakes(self) -> bool:

@@ -1,7 +1,7 @@
 """A typed client of the site's API. It decides nothing about what to ask, or when."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -107,7 +107,7 @@ class SiteClient:
         async with self._session.get(f"{self._url}/api/{route}", params=query, allow_redirects=False) as response:
             if response.status != 200:
                 kind = "a redirect" if 300 <= response.status < 400 else "an error"
-                wait = _seconds_in(response.headers.get("Retry-After", ""))
+                wait = _retry_after(response.headers)
                 raise SiteFailure(route, f"answered with {kind}, status {response.status}", wait)
             if response.content_type != "application/json":
                 raise SiteFailure(route, f"answered with {response.content_type}, not JSON")
@@ -119,10 +119,12 @@ class SiteClient:
             return body
 
 
-def _seconds_in(retry_after: str) -> float:
-    """The header holds seconds or a date."""
+def _retry_after(headers: Mapping[str, str]) -> float:
+    """The header holds seconds or a date, which is by the site's clock and not ours."""
+    retry_after = headers.get("Retry-After", "")
     with suppress(ValueError, TypeError):
         if retry_after.isdecimal():
             return min(int(retry_after), _LONGEST_RETRY_AFTER)
-        return min((parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds(), _LONGEST_RETRY_AFTER)
+        now = parsedate_to_datetime(headers["Date"]) if "Date" in headers else datetime.now(UTC)
+        return min((parsedate_to_datetime(retry_after) - now).total_seconds(), _LONGEST_RETRY_AFTER)
     return 0

@@ -11,11 +11,11 @@ from functools import partial
 from math import inf
 from typing import NamedTuple, TypeAlias
 
-from bot.core.model import UNIDENTIFIED, short_key
 from bot.core.rule import SHORTEST_MEASUREMENT
 from bot.sources.site.client import MOST_IDS, SiteClient, SiteFailure
 from bot.sources.site.replies import RankingRow, SiteResult
 from bot.sources.site.searches import NameSearch
+from bot.sources.site.stand_ins import StandIn, stand_in_ids
 
 Rankings: TypeAlias = Mapping[str, Sequence[RankingRow]]
 
@@ -37,7 +37,7 @@ class EarlierReadings:
     """What earlier readings found out."""
 
     authors: Mapping[int, str]  # user ids, by ranked submission
-    stand_ins: Mapping[int, str]  # for the ranked submissions whose author could not be found
+    stand_ins: Sequence[StandIn]
     summaries: Mapping[str, RowSummary]  # by user id, on this problem
     names: Mapping[str, str]  # by user id, from every problem
 
@@ -49,30 +49,24 @@ class HistoryUpdate:
     points: Sequence[SiteResult]  # all that the people in `summaries` and the unidentified have
     names: Mapping[str, str]
     summaries: Mapping[str, RowSummary] = field(default_factory=dict)
+    has_asked: bool = False  # the site, about anybody
 
 
-def ranking_alone(problem_id: int, rankings: Rankings, stand_ins: Mapping[int, str]) -> HistoryUpdate:
-    """Makes results of a ranking whose histories have not been read.
-
-    Its people get stand-in ids, which are the same for the same name, so that they can be looked up
-    across boards.
-    """
-    authors = dict(stand_ins)
+def ranking_alone(problem_id: int, rankings: Rankings, stand_ins: Sequence[StandIn]) -> HistoryUpdate:
+    """Makes results of a ranking whose histories have not been read. Its people get stand-in ids."""
+    given = list(stand_ins)
     points = []
     for gpu, rows in rankings.items():
-        namesakes: Counter[str] = Counter()
         # The site has repeated a person whose bests tie.
         alike = {}
         for row in sorted(rows, key=lambda row: row.submission_time, reverse=True):
             person = row.user_id or row.user_name or row.submission_id
             alike[person, row.score, row.submission_count] = row
-        for row in sorted(alike.values(), key=lambda row: (row.score, row.submission_id)):
-            name = row.user_name or ""
-            while row.submission_id not in authors:
-                namesakes[name] += 1
-                stand_in = f"{UNIDENTIFIED}{short_key(name or gpu)}{'' if name else problem_id}-{namesakes[name]:02}"
-                if all(authors.get(other.submission_id) != stand_in for other in rows):
-                    authors[row.submission_id] = stand_in
+        distinct = sorted(alike.values(), key=lambda row: (row.score, row.submission_id))
+        authors = stand_in_ids(problem_id, gpu, distinct, given)
+        for row in distinct:
+            # A submission has one author, on however many GPUs it is ranked.
+            given.append(StandIn(authors[row.submission_id], row.submission_id, gpu, row.score))
             fields = row.model_dump(include={"submission_id", "submission_time", "score", "user_name"})
             points.append(SiteResult(**fields, user_id=authors[row.submission_id], gpu_type=gpu))
     return HistoryUpdate(points, {point.user_id: point.user_name or "" for point in points})
@@ -86,13 +80,14 @@ class HistoryReader:
     ) -> None:
         """After `failures` in a row it asks for less at a time, in case the size was the cause."""
         self._most_points = _POINTS_PER_REQUEST >> failures
+        self._is_retry = failures > 0
         self._client = client
         self._problem_id = problem_id
         self._rankings = rankings
         self._known = known
         self._authors = dict(known.authors)
         self._names = dict(known.names)
-        self._given_up = set(known.stand_ins)
+        self._given_up = {each.submission_id for each in known.stand_ins}
         self._histories: dict[str, list[SiteResult]] = {}
         self._search = NameSearch(partial(client.users, problem_id), {row.user_name or "" for row in self._rows()})
 
@@ -144,7 +139,12 @@ class HistoryReader:
         empty = {user_id for user_id, points in self._histories.items() if not points}
         doubtful = empty if empty == self._histories.keys() else empty & self._known.summaries.keys()
         named = [row for row in self._unclaimed() if row.user_name or row.user_id]
-        if doubtful & (self._summaries().keys() | self._candidates(named)):
+        # Where no search finds all who bear a name, those that are known may rightly have nothing here.
+        found = [row for row in named if row.user_id or self._search.has_found_all(row.user_name or "")]
+        ranked = self._summaries().keys() | self._candidates(found)
+        if not self._is_retry:
+            ranked |= self._candidates(named) & self._known.summaries.keys()
+        if doubtful & ranked:
             raise SiteFailure(f"leaderboard/{self._problem_id}/user_trend", "has no history of people who are ranked")
 
     async def _look_up(self, rows: Iterable[RankingRow]) -> None:
@@ -213,6 +213,11 @@ class HistoryReader:
             for author, rows in owned.items()
         }
 
+    def _points(self) -> list[SiteResult]:
+        """The histories, on the GPUs that have a ranking. On any other they are only some people's."""
+        points = (point for history in self._histories.values() for point in history)
+        return [point for point in points if point.gpu_type in self._rankings]
+
     def _ahead_of_ranking(self) -> set[str]:
         """Those with a best that came after the ranking was read. If it is withdrawn, their row will not show it."""
         ranked = {
@@ -220,11 +225,12 @@ class HistoryReader:
             for gpu, rows in self._rankings.items()
             for row in rows
         }
-        points = (point for history in self._histories.values() for point in history)
+        points = self._points()
         return {each.user_id for each in points if each.score < ranked.get((each.user_id, each.gpu_type), inf)}
 
     def _update(self) -> HistoryUpdate:
-        rest = ranking_alone(self._problem_id, self._without(self._authors.keys()), self._known.stand_ins)
+        stand_ins = [each for each in self._known.stand_ins if each.submission_id not in self._authors]
+        rest = ranking_alone(self._problem_id, self._without(self._authors.keys()), stand_ins)
         names = {user_id: self._names[user_id] for user_id, points in self._histories.items() if points}
         for row in self._rows():
             author = self._authors.get(row.submission_id)
@@ -234,7 +240,8 @@ class HistoryReader:
         outdated = (each for each in self._ahead_of_ranking() if self._known.summaries.get(each) != _OUTDATED)
         summaries = self._summaries() | dict.fromkeys(outdated, _OUTDATED)
         return HistoryUpdate(
-            [*rest.points, *(point for points in self._histories.values() for point in points)],
+            [*rest.points, *self._points()],
             {**rest.names, **names},
             {user_id: summaries.get(user_id, RowSummary()) for user_id in self._histories},
+            has_asked=bool(self._histories) or self._search.has_asked,
         )

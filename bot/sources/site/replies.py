@@ -65,6 +65,7 @@ class Leaderboard(_Reply):
     reference: Text | None
     starter: JsonValue = None
     lang: Text | None
+    gpu_types: tuple[Text, ...] | None = None
     benchmarks: list[dict[str, JsonValue]] | None
     rankings: dict[Text, list[RankingRow]]
 

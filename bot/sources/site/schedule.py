@@ -7,11 +7,14 @@ from datetime import datetime, timedelta
 
 from bot.core.competitions import is_practice
 from bot.core.model import LONGEST_RUN, Problem
+from bot.sources.results_source import Cause
 
 # A problem that the packaged facts do not know is taken for practice if it runs for longer than this.
 _LONGEST_COMPETITION = timedelta(days=365)
 # For this long, organisers still withdraw results.
 _JUST_FINISHED = timedelta(days=7)
+_LONGEST_BACK_OFF_POLLS = 15
+_MOST_JITTER = 1.5
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,8 @@ class CopyProgress:
     histories_at: datetime | None  # when any were last read
     asked_at: datetime | None  # when someone last asked about it
     failures: int  # in a row
-    retry_at: datetime | None
+    retry_at: datetime | None  # it is left alone until then, and is then read whatever its period
+    cause: Cause  # of the last failure
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class Pace:
 
     def back_off(self, failures: int) -> timedelta:
         """The wait after this many failures in a row."""
-        return self.polls(min(2.0 ** min(failures - 3, 10), 15) * random.uniform(1, 1.5))
+        return self.polls(min(2.0 ** min(failures - 3, 10), _LONGEST_BACK_OFF_POLLS) * random.uniform(1, _MOST_JITTER))
 
     def period(self, problem: Problem, now: datetime) -> timedelta:
         """Between two readings of a problem's ranking."""
@@ -74,15 +78,16 @@ class Pace:
 
     def is_due(self, progress: CopyProgress, now: datetime) -> bool:
         """Whether a problem should be read now."""
-        if progress.retry_at and now < progress.retry_at:
-            return False
+        if progress.retry_at:
+            # No back-off is longer than this, unless the clock has been set back.
+            return not now < progress.retry_at <= now + self.polls(_LONGEST_BACK_OFF_POLLS * _MOST_JITTER)
         if progress.as_of is None or progress.problem.is_loading or progress.has_pending_ranking:
             return True
-        return now >= progress.as_of + self.period(progress.problem, now)
+        return not is_within(progress.as_of, self.period(progress.problem, now), now)
 
     def is_overdue(self, as_of: datetime, period: timedelta, now: datetime) -> bool:
         """Whether something that is read every `period` is later than a busy queue explains."""
-        return now > as_of + period + self.polls(3) + timedelta(seconds=self.timeout)
+        return not is_within(as_of, period + self.polls(3) + timedelta(seconds=self.timeout), now)
 
     def is_behind(self, progress: CopyProgress, now: datetime) -> bool:
         """Whether replies about a problem must say that its copy is old."""
@@ -95,6 +100,11 @@ class Pace:
         due = sorted((each for each in everything if self.is_due(each, now)), key=lambda each: _urgency(each, now))
         polls = [each for each in due if not each.problem.is_loading and is_contested(each.problem, now)]
         return polls + [each for each in due if each not in polls][:1]
+
+
+def is_within(moment: datetime | None, period: timedelta, now: datetime) -> bool:
+    """Whether it was less than a period ago. One in the future is of unknown age: the clock has been set back."""
+    return moment is not None and moment <= now < moment + period
 
 
 def is_contested(problem: Problem, now: datetime) -> bool:

@@ -28,12 +28,23 @@ class NameSearch:
             users = await self._ask(text)
             found += users
             self._tried.add(text)
-            self._settled |= {user.username or "" for user in users[: MOST_USERS - 1]}
+            seen = {user.username or "" for user in users}
             if len(users) < MOST_USERS:
+                self._settled |= seen
                 self._settled |= {name for name in self._ranked_names if text.lower() in name.lower()}
             else:
+                # The answer may have ended among those who bear its last name.
+                self._settled |= seen - {users[-1].username or ""}
                 self._room = sum(user.username in self._ranked_names for user in users)
         return found
+
+    @property
+    def has_asked(self) -> bool:
+        return bool(self._tried)
+
+    def has_found_all(self, name: str) -> bool:
+        """Whether everyone on this problem who has this name has been found."""
+        return name in self._settled
 
     def _next(self, wanted: Set[str]) -> str | None:
         """The text that should find most of them at once."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Set
+from collections.abc import AsyncIterator, Sequence, Set
 from contextlib import aclosing, asynccontextmanager
 
 from bot.config import Settings
@@ -15,7 +15,7 @@ from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
 from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.local import find_import
-from bot.sources.results_source import Lag, ResultsSource
+from bot.sources.results_source import Cause, Lag, ResultsSource
 from bot.sources.site.client import SiteFailure
 from bot.sources.site.imported import ImportedCode, join
 from bot.sources.site.poller import poll, probe
@@ -40,6 +40,7 @@ class SiteSource(ResultsSource):
         self._asked: set[int] = set()
         self._status: SiteStatus | None = None
         self._progress: dict[int, CopyProgress] = {}
+        self._outage = Outage(log, "The site is not being read. %s")
 
     @classmethod
     async def of(cls, settings: Settings, site_url: str, own: OwnDatabases) -> "SiteSource":
@@ -63,8 +64,8 @@ class SiteSource(ResultsSource):
                 store = SiteStore(connection)
                 if asked:
                     await store.note_asked(sorted(asked))
-                status = await store.status()
                 progress = await store.progress()
+                status = await store.status()  # last, so that no stored time is later than its clock
         except Unavailable:
             await self._own.locate(SITE)  # starts the private server again, if it has died
             raise
@@ -85,7 +86,7 @@ class SiteSource(ResultsSource):
     async def run(self) -> None:
         await self._prepared.wait()
         pause = self._settings.poll_seconds
-        reading = Loop(self._poll, Outage(log, "The site is not being read. %s"), pause=pause)
+        reading = Loop(self._poll, self._outage, pause=pause)
         joining = Loop(self._join, Outage(log, "Imports are left out. %s"), pause=pause)
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(reading.run())
@@ -99,27 +100,41 @@ class SiteSource(ResultsSource):
     def asked_about(self, problem_ids: Set[int]) -> None:
         self._asked |= problem_ids
 
+    @property
+    def behind(self) -> Set[int]:
+        status = self._status
+        if status is None:
+            return frozenset()
+        return {id_ for id_, each in self._progress.items() if each.as_of and self._pace.is_behind(each, status.now)}
+
     def lag(self, problem_ids: Set[int]) -> Lag | None:
         status = self._status
-        pace = self._pace
         if status is None or status.listed_at is None:
-            return Lag(None, is_failing=bool(status and status.failures))
+            return Lag(None, self._cause([]))
         ranked = [each for each in self._progress.values() if each.as_of]
         if problem_ids:
             concerned = [each for each in ranked if each.problem.id in problem_ids]
-            is_behind = any(pace.is_behind(each, status.now) for each in concerned)
         else:
-            # One problem's failure is its own, unless no other competition is running.
             concerned = [each for each in ranked if is_contested(each.problem, status.now)]
-            is_behind = bool(concerned) and all(pace.is_behind(each, status.now) for each in concerned)
-        if is_behind or status.failures > 1 or pace.is_overdue(status.listed_at, pace.listing, status.now):
-            as_of = min(filter(None, (each.as_of for each in concerned)), default=status.listed_at)
-            return Lag(as_of, is_failing=status.failures > 0 or any(each.failures for each in concerned))
+        late = [each for each in concerned if self._pace.is_behind(each, status.now)]
+        # One problem's failure is its own, unless no other competition is running.
+        is_behind = bool(late) and (bool(problem_ids) or late == concerned)
+        if is_behind or status.failures > 1 or self._pace.is_overdue(status.listed_at, self._pace.listing, status.now):
+            as_of = min(filter(None, (each.as_of for each in late or concerned)), default=status.listed_at)
+            return Lag(as_of, self._cause(concerned))
         return None
+
+    def _cause(self, concerned: Sequence[CopyProgress]) -> Cause:
+        """Our own fault comes first, since what is stored may be from before the database stopped taking writes."""
+        if self._outage.error:
+            return Cause.of_own(self._outage.error)
+        if self._status and self._status.failures:
+            return Cause.SITE
+        return next((each.cause for each in concerned if each.failures), Cause.CATCHING_UP)
 
     async def _poll(self) -> None:
         async with connect(self._pool.url, SETTING) as connection:
-            await poll(connection, self._site_url, self._pace)
+            await poll(connection, self._site_url, self._pace, self._outage.end)
 
     async def _join(self) -> None:
         url = await find_import(self._own)

@@ -20,8 +20,26 @@ ON CONFLICT (id) DO UPDATE
 SET name = excluded.name, deadline = excluded.deadline, settles_at = excluded.settles_at, gpus = excluded.gpus,
     is_loading = (problem.is_loading OR problem.as_of IS NULL) AND excluded.is_loading,
     edition = problem.edition + 1,
-    retry_at = NULL
+    -- A GPU that is new here may have a whole board already.
+    retry_at = CASE WHEN NOT excluded.gpus <@ problem.gpus THEN now() END
 WHERE (problem.name, problem.settles_at, problem.gpus) <> (excluded.name, excluded.settles_at, excluded.gpus);
+
+-- name: drop_unlisted!
+-- The results on a GPU that their problem does not list, which the site does not rank. Their authors are read again.
+WITH dropped AS (
+    DELETE FROM result USING entry, problem
+    WHERE entry.id = entry_id AND problem.id = problem_id AND gpu <> ALL(gpus)
+    RETURNING entry_id, problem_id, user_id
+),
+emptied AS (
+    DELETE FROM entry
+    WHERE id IN (SELECT entry_id FROM dropped)
+      AND NOT EXISTS (SELECT FROM result, problem WHERE entry_id = entry.id AND problem.id = problem_id AND gpu = ANY(gpus))
+),
+outdated AS (
+    UPDATE row_summary SET bests = 'outdated' WHERE (problem_id, user_id) IN (SELECT problem_id, user_id FROM dropped)
+)
+UPDATE problem SET edition = edition + 1 WHERE id IN (SELECT problem_id FROM dropped);
 
 -- name: forget_people!
 DELETE FROM person WHERE NOT EXISTS (SELECT FROM entry WHERE user_id = person.id);
@@ -29,15 +47,23 @@ DELETE FROM person WHERE NOT EXISTS (SELECT FROM entry WHERE user_id = person.id
 -- name: save_ranking!
 -- Problem $1's details, and its ranking $2, which people see only once it is published.
 UPDATE problem
-SET pending = $2, pending_at = now(), description = $3, lang = $4, reference = $5, starter = $6, shapes = $7::text::jsonb,
+SET pending = $2, pending_at = now(), retry_at = NULL,
+    description = $3, lang = $4, reference = $5, starter = $6, shapes = $7::text::jsonb,
     edition = edition + ((description, reference, starter, shapes) IS DISTINCT FROM ($3, $5, $6, $7::text::jsonb))::int
 WHERE id = $1;
 
 -- name: pending
-SELECT pending FROM problem WHERE id = $1;
+SELECT pending, gpus FROM problem WHERE id = $1;
+
+-- name: gpus
+SELECT unnest(gpus) FROM problem WHERE id = $1;
 
 -- name: authors
-SELECT id, user_id FROM entry WHERE id = ANY($2::int[]) AND problem_id = $1;
+SELECT id, user_id FROM entry WHERE id = ANY($2::int[]) AND problem_id = $1 AND NOT starts_with(user_id, $3);
+
+-- name: stand_ins
+SELECT user_id, entry_id, gpu, score FROM result JOIN entry ON entry.id = entry_id
+WHERE problem_id = $1 AND starts_with(user_id, $2);
 
 -- name: row_summaries
 SELECT user_id, bests, submissions FROM row_summary WHERE problem_id = $1 AND bests <> '';
@@ -90,7 +116,7 @@ ON CONFLICT (problem_id, user_id) DO UPDATE SET bests = excluded.bests, submissi
 
 -- name: publish!
 -- Problem $1's pending ranking is now the one that people see.
---   $2  whether its histories are in    $3  whether any result changed    $4  whether any history was read
+--   $2  whether its histories are in    $3  whether any result changed    $4  whether anybody was asked about
 UPDATE problem
 SET as_of = pending_at,
     is_loading = NOT $2,

@@ -75,6 +75,13 @@ CREATE TABLE result (
     UNIQUE (entry_id, gpu, score)
 );
 
+-- name: add_waits_and_causes!
+-- Format 2: how long the wait is, which bounds it if the clock is set back, and why a problem last failed.
+SET LOCAL search_path = kernelrank_site;
+ALTER TABLE site ADD COLUMN wait interval NOT NULL DEFAULT '0';
+ALTER TABLE problem ADD COLUMN cause text NOT NULL DEFAULT 'site';
+UPDATE site SET version = 2, wait = least(greatest(not_before - greatest(now(), listed_at), '0'), '1 day');
+
 -- name: views!
 -- The copy, in the shape of KernelBot's tables. These are written again at every start, and are no part of the format.
 CREATE OR REPLACE VIEW leaderboard AS

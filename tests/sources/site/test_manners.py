@@ -181,9 +181,9 @@ async def test_ask_and_check_read_the_site_and_a_restart_needs_none(problems, si
 async def test_a_newer_format_is_refused_untouched(problems, state, site, chat, agreement, tmp_path):
     await agreement()
     await chat.stop()
-    await state.sql("UPDATE kernelrank_site.site SET version = 2")
+    await state.sql("UPDATE kernelrank_site.site SET version = 3")
     settings = {"KERNELRANK_SITE_URL": site.url, "KERNELRANK_STATE_URL": state.url}
-    assert "is in format 2" in (await cli(tmp_path, "ask", "/problems", **settings)).err
+    assert "is in format 3" in (await cli(tmp_path, "ask", "/problems", **settings)).err
 
 
 def outline(value, path=""):
