@@ -125,7 +125,8 @@ async def test_a_date_in_retry_after_is_read_by_the_sites_own_clock(state, site,
     assert await state.sql("SELECT not_before - now() BETWEEN '59 minutes' AND '1 hour' FROM kernelrank_site.site")
 
 
-async def test_an_announcer_on_standby_logs_each_outage(state, chat, caplog):
+async def test_an_announcer_on_standby_logs_each_outage(world, state, chat, caplog):
+    await world.problem()
     await state.sql("SELECT pg_advisory_lock(hashtext('kernelrank.announce'))")
     await chat.start()
     evict = """
@@ -157,7 +158,7 @@ async def test_a_full_disk_is_named_and_logged_each_time(world, state, chat, agr
             "EXECUTE FUNCTION public.no_room()"
         )
         await world.submit(faster, micros)
-        await until(lambda: "These results" in "".join(chat.client.services.feed.labels({595})))
+        await until(lambda: "disk" in "".join(chat.client.services.feed.labels({595})))
         reply = await chat.slash("top", problem="595")
         assert "The disk of the bot's database is full" in reply.text
         assert (names(reply)[0], "cannot be read" in reply.text) == (leader, False)
