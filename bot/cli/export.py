@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
+from bot.cli.export_details import Details
 from bot.cli.subcommand import run_with_settings
 from bot.cli.terminal import as_terminal_text
 from bot.config import Settings
@@ -14,10 +15,13 @@ from bot.core.catalog import find_problem
 from bot.core.competitions import competitions, find_competition
 from bot.core.errors import SetupError
 from bot.core.export import ExportRow, export_rows
+from bot.core.full_export import full_rows
 from bot.core.model import Origin, Problem
+from bot.core.results import Results
 from bot.core.text import counted
 from bot.db.own import OwnDatabases
 from bot.render.phrases import CREDIT, DATASET_URL, origin_labels
+from bot.services.worker import Worker
 from bot.sources.choose import choose_source
 from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.mirror import Mirror
@@ -28,40 +32,66 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "problems", nargs="+", metavar="PROBLEM", help="an id, a name or a short name, or a competition"
     )
-    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="ending in .parquet or .jsonl")
+    parser.add_argument("--out", type=Path, required=True, metavar="FILE", help="ending in .parquet, .jsonl or .csv")
+    parser.add_argument(
+        "--all", action="store_true", help="every submission, with its outcome, per-shape times and tags"
+    )
 
 
 def main(arguments: Namespace) -> int:
-    work = partial(export_problems, typed=arguments.problems, out=arguments.out)
+    work = partial(export_problems, typed=arguments.problems, out=arguments.out, every_submission=arguments.all)
     return run_with_settings(work, extra="dataset")
 
 
-async def export_problems(settings: Settings, typed: Sequence[str], out: Path) -> None:
+async def export_problems(
+    settings: Settings, typed: Sequence[str], out: Path, *, every_submission: bool = False
+) -> None:
     """Writes the problems and competitions that `typed` names to the file `out`."""
     from tqdm import tqdm
 
-    from bot.sources.dataset.exporter import check_destination, flat_writer
-    from bot.sources.dataset.parquet import GENERATED
+    from bot.sources.dataset.exporter import DETAILED_SCHEMA, SCHEMA, check_destination, flat_writer
 
     check_destination(out)
-    async with _open_source(settings) as (results_source, database):
-        problems, rows = await _read_results(database, typed, settings)
-        origins = {origin for problem in problems for origin in problem.origins}
-        label = as_terminal_text(" ".join(origin_labels(origins)))
-        if results_source.adds_imported_code:
-            label += f" Code from {CREDIT} ({DATASET_URL})."
-        metadata = {"source": label or "KernelBot", GENERATED: str(Origin.DEMO in origins).lower()}
-
-        withheld = 0
-        with flat_writer(out, metadata) as write, tqdm(total=len(rows), unit=" rows") as progress:
+    async with _open_source(settings) as (results_source, database), AsyncExitStack() as stack:
+        worker = Worker()
+        stack.push_async_callback(worker.close)
+        problems = await _read_results(database, typed, settings)
+        details = None
+        if every_submission:
+            full = [row for results, file_names in problems.items() for row in full_rows(results, file_names)]
+            details = Details(full, database, worker)
+            rows = [_without_withheld_id(row.flat, settings) for row in full]
+        else:
+            rows = [row for results, file_names in problems.items() for row in export_rows(results, file_names)]
+        label, metadata = _credit([results.problem for results in problems], results_source)
+        written = withheld = 0
+        writer = flat_writer(out, metadata, DETAILED_SCHEMA if details else SCHEMA)
+        with writer as write, tqdm(total=len(rows), unit=" rows") as progress:
             async for row, code in _with_code(results_source.code_source(database), rows):
-                write(row, code or None)
-                if code is None and row.code_id is not None:
+                write(row, code or None, **(await details.of(written, code) if details else {}))
+                written += 1
+                if code is None and (row.code_id is not None or row.leaderboard_id in settings.withhold_code):
                     withheld += 1
                 progress.update()
-    print(f"Wrote {counted(len(rows), 'row')} to {out}. Code withheld and left null: {counted(withheld, 'row')}.")
+    print(f"Wrote {counted(written, 'row')} to {out}. Code withheld and left null: {counted(withheld, 'row')}.")
     if label:
         print(label)
+
+
+def _without_withheld_id(row: ExportRow, settings: Settings) -> ExportRow:
+    """A code id tells who sent the same file, so it is as secret as the code."""
+    return row._replace(code_id=None) if row.leaderboard_id in settings.withhold_code else row
+
+
+def _credit(problems: Sequence[Problem], results_source: ResultsSource) -> tuple[str, dict[str, str]]:
+    """Where the data came from: in words, and as a Parquet file's metadata."""
+    from bot.sources.dataset.parquet import GENERATED
+
+    origins = {origin for problem in problems for origin in problem.origins}
+    label = as_terminal_text(" ".join(origin_labels(origins)))
+    if results_source.adds_imported_code:
+        label += f" Code from {CREDIT} ({DATASET_URL})."
+    return label, {"source": label or "KernelBot", GENERATED: str(Origin.DEMO in origins).lower()}
 
 
 @asynccontextmanager
@@ -78,22 +108,22 @@ async def _open_source(settings: Settings) -> AsyncIterator[tuple[ResultsSource,
 
 async def _read_results(
     database: SourceDatabase, typed: Sequence[str], settings: Settings
-) -> tuple[list[Problem], list[ExportRow]]:
+) -> dict[Results, dict[int, str]]:
+    """Each problem's results, with the file names of its submissions."""
     mirror = Mirror(database)
     await mirror.sync()
     snapshot = mirror.snapshot
     assert snapshot is not None
 
     named = [problem for text in typed for problem in _named(text, snapshot.problems, settings)]
-    problems = list(dict.fromkeys(named))
-    rows: list[ExportRow] = []
-    for problem in problems:
+    found = {}
+    for problem in dict.fromkeys(named):
         _refuse_unfinished(problem, mirror.now())
         file_names = await database.file_names(problem.id)
         if file_names is None:
             raise SetupError(f'No problem matches "{problem.id}".')
-        rows += export_rows(snapshot.results[problem.id], file_names)
-    return problems, rows
+        found[snapshot.results[problem.id]] = file_names
+    return found
 
 
 def _refuse_unfinished(problem: Problem, now: datetime) -> None:

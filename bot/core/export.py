@@ -10,6 +10,8 @@ from bot.core.flags import public_flags
 from bot.core.model import NO_CODE, Verdict, from_micros
 from bot.core.results import Results
 
+_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
+
 
 class ExportRow(NamedTuple):
     """The public dataset's flat layout, less the code."""
@@ -69,3 +71,12 @@ def export_rows(results: Results, file_names: Mapping[int, str]) -> Iterator[Exp
                 mode=None if gpu is None else "leaderboard",
                 runner=None if gpu is None else names.gpus[gpu],
             )
+
+
+def spreadsheet_cell(value: object) -> object:
+    """Keeps text from being read as a formula: a leading apostrophe tells a spreadsheet so."""
+    if not isinstance(value, str):
+        return value
+    if value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r", "\n")):
+        return f"'{value}"
+    return value

@@ -1,10 +1,12 @@
+import csv
 import json
 
 import pyarrow.parquet as pq
 
+from bot.core.winners import first_at_deadline
 from tests.helpers import cli
 from tests.sources.kernelbot.mirrored import load, standings
-from tests.world import FUTURE, PUBLIC, day
+from tests.world import FUTURE, PUBLIC, day, shapes
 
 COLUMNS = "submission_id leaderboard_id problem_name user_id user_name code_id file_name submission_time status"
 ODD_CODE = [b"\xff\x00binary", b"\\x41", "核\n".encode()]
@@ -63,10 +65,70 @@ async def test_it_obeys_the_code_rule(world, tmp_path):
     assert (running.status, closed.status) == (1, 1)
     assert "runs until 2100-01-01 00:00 UTC, so its code is not open" in running.err
     assert closed.err.partition(". ")[0] == unknown.err.partition(". ")[0].replace("902", "900")
-    assert "End its name with .parquet or .jsonl" in (await export("595", "out.csv")).err
+    assert "End its name with .parquet, .jsonl or .csv" in (await export("595", "out.xlsx")).err
     assert list(tmp_path.iterdir()) == []
 
     assert "Code withheld and left null: 3 rows" in (await export("595")).out
     lines = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text().splitlines()]
     assert [line["code"] for line in lines] == ["open", None, None, None]
     assert lines[0]["submission_time"] == "2025-11-01T00:00:00+00:00"
+
+
+TRITON = "import triton\n@triton.jit\ndef k(x):\n    pass\ndef custom_kernel(data):\n    k[(1,)](data)\n"
+
+
+def climbs(snapshot, problem_id):
+    (board,) = snapshot.results[problem_id].boards
+    people = [place.attempt.person for place in board.ranking().places()]
+    steps = {each.name: [(best.submission_id, best.score) for best in board.bests_of(each)] for each in people}
+    return first_at_deadline(board), steps
+
+
+async def test_all_keeps_a_winning_entry_that_a_late_copy_beat(world, blank, tmp_path):
+    await world.problem(777, "unheard_of", day(10))
+    await world.submit("ada", 30, 777, at=day(1))
+    await world.submit("ada", 10, 777, at=day(2), code=TRITON, result=shapes(("k: 4096; seed: 8135", 10, 0.1)))
+    await world.submit("bob", 12, 777, at=day(3))
+    await world.submit("bob", 13, 777, at=day(4), code=TRITON + "#")
+    await world.submit("bob", 1, 777, at=day(5), runs=PUBLIC)
+    await world.set_job(await world.submit("cy", 2, 777, at=day(6)), "hacked")
+    await world.submit("ada", 9, 777, at=day(20), code=TRITON)
+
+    exported = await cli(tmp_path, "export", "777", "--all", "--out", "all.parquet", DATABASE_URL=world.reader_url)
+
+    assert exported.status == 0, exported.err
+    rows = pq.read_table(tmp_path / "all.parquet").to_pylist()
+    assert [(row["outcome"], row["is_late"], row["is_personal_best"]) for row in rows] == [
+        *[("counts", False, True)] * 3,
+        ("counts", False, False),
+        ("no_secret_check", False, False),
+        ("flagged", False, False),
+        ("counts", True, True),
+    ]
+    assert [row["tags"] for row in rows[1:4:2]] == ["triton", None]
+    (timed,) = json.loads(rows[1]["shape_times"])
+    assert (timed["shape"], round(timed["seconds"] * 1e6, 6)) == ({"k": "4096"}, 10)
+    assert (await cli(tmp_path, "import", "all.parquet", "--into", blank.url)).status == 0
+    blank.reader_url = blank.url
+    winners, steps = climbs(await load(blank), 777)
+    assert (winners, steps) == climbs(await load(world), 777)
+    assert ([each.name for each in winners.people], winners.seconds, len(steps["ada"])) == (["ada"], 10e-6, 3)
+
+
+async def test_all_as_csv_shows_nothing_of_shut_code_and_no_formula(world, tmp_path):
+    await world.problem()
+    await world.problem(597, "kept_shut")
+    await world.problem(901, "running", FUTURE)
+    await world.submit("=1+1", 1, code="@open\r\n核")
+    await world.submit("ada", 2, code=TRITON)
+    await world.submit("ada", 2, 901, code=TRITON)
+    await world.submit("bob", 3, 597, code=TRITON + "#")
+
+    settings = {"DATABASE_URL": world.reader_url, "KERNELRANK_WITHHOLD_CODE": "597"}
+    exported = await cli(tmp_path, "export", "595", "597", "--all", "--out", "all.CSV", **settings)
+
+    assert "Wrote 3 rows to all.CSV. Code withheld and left null: 2 rows." in exported.out, exported.err
+    with (tmp_path / "all.CSV").open(encoding="utf-8-sig", newline="") as file:
+        shown, shared, withheld = csv.DictReader(file)
+    assert (shown["user_name"], shown["code"]) == ("'=1+1", "'@open\r\n核")
+    assert [shared["code"], shared["tags"], withheld["code"], withheld["tags"], withheld["code_id"]] == [""] * 5

@@ -6,13 +6,12 @@ import zipfile
 from collections.abc import Iterable
 
 from bot.core.errors import Mistake
-from bot.core.export import ExportRow
+from bot.core.export import ExportRow, spreadsheet_cell
 from bot.core.model import Problem
 from bot.features.export.value import CsvExport
 from bot.render.blocks import safe_stem
 from bot.render.reply import File
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 _MIB = 1 << 20
 
 
@@ -23,7 +22,7 @@ def write_csv(problem: Problem, rows: Iterable[ExportRow], size_limit: int) -> C
     writer.writerow(ExportRow._fields)
     ranked = unranked = 0
     for row in rows:
-        writer.writerow(map(_cell, row))
+        writer.writerow(map(spreadsheet_cell, row))
         if row.score is None:
             unranked += 1
         else:
@@ -39,15 +38,6 @@ def write_csv(problem: Problem, rows: Iterable[ExportRow], size_limit: int) -> C
             f"Ask the bot's host to run `kernelrank export {problem.id}`."
         )
     return CsvExport(problem, file, ranked, unranked)
-
-
-def _cell(value: object) -> object:
-    """Keeps text from being read as a formula: a leading apostrophe tells a spreadsheet so."""
-    if not isinstance(value, str):
-        return value
-    if value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r", "\n")):
-        return f"'{value}"
-    return value
 
 
 def _zipped(file: File) -> File:

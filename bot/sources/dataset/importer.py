@@ -147,12 +147,17 @@ async def _copy_rows(connection: Connection, file: DatasetFile, file_id: int, sh
         Layout.PROBLEMS: layouts.from_leaderboards,
     }
 
+    stated: dict[int, layouts.ImportedProblem] = {}
+
     async def records(progress: "tqdm[Any]") -> AsyncIterator[tuple[Any, ...]]:
         number = 0
         async for row in _read(file.rows(), progress):
             number += 1
             try:
                 yield (file_id, *converters[file.layout](row))
+                problem = layouts.stated_problem(row) if file.layout is Layout.FLAT else None
+                if problem and stated.setdefault(problem.id, problem) != problem:
+                    raise layouts.Damaged(f"gives problem {problem.id} a second deadline")
             except layouts.Unusable as reason:
                 tally.skipped[f"rows with {reason}"] += 1
             except layouts.Damaged as fault:
@@ -165,6 +170,8 @@ async def _copy_rows(connection: Connection, file: DatasetFile, file_id: int, sh
         await connection.copy_records_to_table(
             table, records=records(progress), columns=["file_id", *columns], schema_name="kernelrank_import"
         )
+    problems = [(file_id, *problem) for problem in stated.values()]
+    await connection.copy_records_to_table("problem", records=problems, schema_name="kernelrank_import")
 
 
 async def _copy_code(connection: Connection, file: DatasetFile, file_id: int, tally: ImportTally) -> None:

@@ -112,6 +112,14 @@ def from_leaderboards(row: DatasetRow) -> ImportedProblem:
     )
 
 
+def stated_problem(row: DatasetRow) -> ImportedProblem | None:
+    """The problem of a flat row that gives its deadline, as those of `export --all` do."""
+    deadline = _optional(row, "deadline", cells.moment)
+    if deadline is None:
+        return None
+    return ImportedProblem(cells.number(row["leaderboard_id"]), None, deadline, None, None, None, None)
+
+
 def to_id(value: Any) -> int | None:
     """The id in a cell, or None if it is empty or unreadable."""
     try:

@@ -31,7 +31,7 @@ _REQUIRED = {
     Layout.PROBLEMS: ("id", "name", "deadline"),
 }
 _READ = {
-    Layout.FLAT: ExportRow._fields,
+    Layout.FLAT: (*ExportRow._fields, "deadline"),
     Layout.PER_RUN: (*_REQUIRED[Layout.PER_RUN], "file_name", "run_start_time", "run_end_time", "run_result"),
     Layout.PROBLEMS: (*_REQUIRED[Layout.PROBLEMS], "description", "gpu_types", "lang", "reference"),
 }

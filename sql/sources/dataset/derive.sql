@@ -4,8 +4,8 @@
 -- Brings KernelBot's tables into line with the imported files, for all problems and the `affected` submissions.
 ANALYZE affected, kernelrank_import.entry;
 
--- A problem exists once it has submissions. A leaderboards file outranks the known facts, and those outrank
--- what the rows say.
+-- A problem exists once it has submissions. A leaderboards file outranks a deadline that a flat file states,
+-- that outranks the known facts, and those outrank what the rows say.
 CREATE TEMPORARY TABLE fact ON COMMIT DROP AS
 WITH entered AS (
     SELECT leaderboard_id AS id,
@@ -29,7 +29,7 @@ listed AS (
     SELECT DISTINCT ON (problem.id) problem.*, sha256
     FROM kernelrank_import.problem
     JOIN kernelrank_import.file ON file.id = file_id
-    ORDER BY problem.id, row_count DESC, file.name
+    ORDER BY problem.id, layout = 'leaderboards' DESC, row_count DESC, file.name
 )
 SELECT id,
        coalesce(listed.name, entered.name, known.name, 'problem ' || id) AS name,
