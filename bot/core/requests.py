@@ -36,6 +36,7 @@ class Records(Request):
     problem_id: int
     gpu: str
     page: int = 1
+    since: int = 0  # seconds since 1970; 0 is the start
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def room_for_names(columns: Iterable[Sequence[str]], gap: int = 1) -> int:
     return COLUMNS - _span(columns, gap)
 
 
-def shows_names(columns: Iterable[Sequence[str]], names: Iterable[str], gap: int = 1) -> bool:
+def _shows_names(columns: Iterable[Sequence[str]], names: Iterable[str], gap: int) -> bool:
     """Whether a narrow phone still shows enough of each name behind these columns."""
     enough = min(max(map(width, names)), _NAME_LETTERS)
     return _span(columns, gap) + enough <= _NARROW_COLUMNS
@@ -52,7 +52,7 @@ def _table(rows: tuple[tuple[str, ...], ...], after: int, gap: int | None, wides
     names = [one_line(name[:200]).replace("`", "'") for name in columns[name_index]]
     if gap is None:
         is_roomy = _span(before + behind, 2) + max(map(width, names)) <= COLUMNS
-        gap = 2 if is_roomy and shows_names(before, names, 2) else 1
+        gap = 2 if is_roomy and _shows_names(before, names, 2) else 1
 
     room = max(min(room_for_names(before + behind, gap), widest_name), 1)
     names = [_clip_name(name, room) for name in names]

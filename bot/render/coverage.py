@@ -4,6 +4,8 @@ from bot.core.model import Problem
 from bot.core.outliers import FIELD_PLACE
 from bot.render.numbers import times
 
+NO_DISQUALIFICATIONS = "This dataset cannot show later disqualifications."
+
 
 def has_only_counting(problem: Problem) -> bool:
     """Whether every attempt in this data counts: its source has applied the rule, and serves what passed."""
@@ -22,4 +24,4 @@ def unusual_lead_line(lead: float | None) -> str:
     """For a reply that shows a board's leader, from `BoardInfo.unusual_lead`. Empty where there is none."""
     if lead is None:
         return ""
-    return f"#1 is {times(lead)} faster than #{FIELD_PLACE}. This dataset cannot show later disqualifications."
+    return f"#1 is {times(lead)} faster than #{FIELD_PLACE}. {NO_DISQUALIFICATIONS}"

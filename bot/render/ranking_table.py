@@ -1,15 +1,18 @@
-"""The table of a ranking, for /top and announcements."""
+"""The table of a ranking, for /top, /progress and announcements."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
 
 from bot.core.model import Person
-from bot.core.shown import Entry, RankedEntry
-from bot.core.text import distinct_names
-from bot.render.blocks import shows_names, table
+from bot.core.shown import RankedEntry
+from bot.core.text import distinct_names, width
+from bot.render.blocks import room_for_names, table
 from bot.render.numbers import Unit, gap
 
 Column: TypeAlias = list[str]  # a heading, then a cell for each row
+
+LATE = "late"
+_ROOMY_NAME, _SHORTEST_NAME = 12, 8
 
 
 def ranking_table(
@@ -22,44 +25,38 @@ def ranking_table(
 ) -> str:
     """Each row's rank, time, gap to the `best` time, and name, with a mark on one person's rows.
 
-    `moves` and `official_ranks` have a cell for each row, and take the place of the gaps.
+    A late row says so in place of its gap. `moves` and `official_ranks` have a cell for each row,
+    and take the place of the gaps. The official ranks give way where no name could be read.
     """
     unit = Unit.fitting(best)
-    marks = ["", *("›" if row.person == marked else "" for row in rows)]
-    ranks = ["#", *(str(row.rank) for row in rows)]
-    times = [unit.name, *(unit.number(row.seconds) for row in rows)]
-    late = late_column(rows)
     name_of = distinct_names([row.person for row in rows])
     names = ["Name", *(name_of[row.person] for row in rows)]
+    marks = ["", *("›" if row.person == marked else "" for row in rows)]
+    ranks = ["#", *(str(row.rank) for row in rows)]
 
-    extras: list[Column] = []
+    columns = [] if moves is None else [["Move", *moves]]
+    columns.append([unit.name, *(unit.number(row.seconds) for row in rows)])
+    if moves is None and official_ranks is None:
+        columns.append(["Gap", *(LATE if row.is_late else gap(row.seconds, best) for row in rows)])
+    else:
+        columns.append(["", *(LATE if row.is_late else "" for row in rows)])
+
+    marked_ranks = _joined(marks, ranks)
     if official_ranks is not None:
-        extras.append(["All", *map(str, official_ranks)])
-    if moves is not None:
-        extras.append(["", *moves])
-    gaps = [] if extras else [["Gap", *(gap(row.seconds, best) for row in rows)]]
-
-    before_names = [marks, ranks, *extras, times, *gaps, late]
-    if not shows_names(before_names, names):
-        # The marks move up to their numbers and the gaps lose their signs; failing that, the gaps go.
-        before_names = [joined(marks, ranks), *extras, joined(times, late)]
-        unsigned_gaps = [[cell.removeprefix("+") for cell in column] for column in gaps]
-        if shows_names(before_names + unsigned_gaps, names):
-            before_names += unsigned_gaps
-
-    after_names = []
-    if official_ranks is not None and not shows_names(before_names, names):
-        after_names.append(before_names.pop(1))  # the official ranks
-    heading, *lines = zip(*before_names, names, *after_names, strict=True)
-    return table(heading, lines, after=len(after_names))
+        overall = ["Overall", *map(str, official_ranks)]
+        if _leaves_room([marked_ranks, overall, *columns], names, _SHORTEST_NAME):
+            columns.insert(0, overall)
+    is_roomy = _leaves_room([marks, ranks, *columns], names, _ROOMY_NAME + 2)
+    first = [marks, ranks] if is_roomy else [marked_ranks]
+    heading, *lines = zip(*first, *columns, names, strict=True)
+    return table(heading, lines)
 
 
-def late_column(entries: Sequence[Entry]) -> Column:
-    """A star for each entry that was sent after the deadline."""
-    return ["", *("*" if entry.is_late else "" for entry in entries)]
+def _leaves_room(columns: Sequence[Column], names: Column, letters: int) -> bool:
+    return room_for_names(columns) >= min(max(map(width, names)), letters)
 
 
-def joined(left: Column, right: Column) -> Column:
+def _joined(left: Column, right: Column) -> Column:
     """Two columns as one, with no space between them."""
     left_width = max(map(len, left))
     right_width = max(map(len, right))

@@ -97,7 +97,7 @@ async def test_awkward_names_break_neither_table_nor_chart(world, chat):
     (table,) = tables(await chat.slash("top", problem="595"))
 
     assert [line[17:] for line in table[1:]] == [
-        *("user 100000", "user 100001", "核函数" * 3 + "核函…", "🚀" * 11 + "…", "'''py @everyone"),
+        *("user 100000", "user 100001", "核函数" * 2 + "核…", "🚀" * 7 + "…", "'''py @everyone"),
         *("007", "1.20", "_$x^$", "evil", "[31mred"),
     ]
     for first, rivals in (("100000", "100002,100003,100004,100007"), ("100007", "")):
@@ -111,7 +111,7 @@ async def test_namesakes_are_told_apart_as_rivals_and_by_a_pasted_label(world, c
         await world.submit(await world.person(user_id, "sam"), micros)
     (label, _), _ = await chat.suggest("progress", "vs", vs="sam")
     reply = await chat.slash("progress", user="2222", problem="595", vs=label)
-    assert [line.split(maxsplit=2)[2] for line in tables(reply)[1][1:]] == ["sam (2222)", "sam (1111)"]
+    assert [line.split(maxsplit=3)[3] for line in tables(reply)[0][1:]] == ["sam (2222)", "sam (1111)"]
 
 
 async def test_submissions_are_offered_by_recency_problem_and_the_first_ones_board(world, chat):

@@ -15,6 +15,7 @@ SENT = {
     "Top:595:g:0:0::1:1764399540000000:1": r.Top(595, "g", page=1, since=1764399540000000, group=True),
     "Progress:595:g:p::1:1764399540": r.Progress(595, "g", "p", since=1764399540),
     "Records:595:g:2": r.Records(595, "g", 2),
+    "Records:595:g:1:1764399540": r.Records(595, "g", since=1764399540),
     "Profile:p:1": r.Profile("p"),
     "Problems:2": r.Problems(2),
     "About:595": r.About(595),

@@ -14,7 +14,7 @@ from bot.features.records.page import records_page
 from bot.features.records.reply import records_reply
 from bot.render.winners import winner_line
 from tests.builders import PROBLEM, Sent, person, results_of, snapshot_of
-from tests.helpers import REAL_DATA, cli, names, needs_real_data, rows
+from tests.helpers import REAL_DATA, cli, names, needs_real_data
 from tests.world import FUTURE, PAST, day
 
 LATE = PAST + timedelta(days=1)
@@ -42,8 +42,8 @@ async def test_the_winner_is_named_wherever_a_late_leader_appears(world, chat):
     assert "With late entries: **ada**, 10.000 µs" in problem
     late, winner = await chat.slash("profile"), await chat.slash("profile", user="bob")
     assert ("🥈×1" in late.text, "🥇" in late.text, "**bob** won at the deadline" in late.text) == (True, False, True)
-    assert rows(late) == [["1", "2", "2", "nvfp4_gemv", "B200"]]
-    assert ("🥇×1" in winner.text, "🏆 Won nvfp4\\_gemv · B200" in winner.text) == (True, True)
+    assert "- **#2** 🥈 · nvfp4\\_gemv · B200 (#1 of 2 with late entries)" in late.text
+    assert ("🥇×1" in winner.text, "**#1** 🥇 · nvfp4\\_gemv · B200" in winner.text) == (True, True)
 
     await world.move_deadline(595, FUTURE)
     await chat.caught_up()

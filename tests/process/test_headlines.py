@@ -5,7 +5,7 @@ from tests.helpers import REAL_DATA, cli, names, needs_real_data
 
 async def check_top_and_progress(host):
     await host.start(DATABASE_URL=None, KERNELRANK_STATE_URL=None)
-    assert names(await host.typed("/top 595"))[0].rstrip("*") == "gau.nernst"
+    assert names(await host.typed("/top 595"))[0] == "gau.nernst"
 
     progress = await host.typed("/progress gau.nernst 595")
     assert progress.text.startswith("### gau.nernst")

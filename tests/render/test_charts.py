@@ -11,7 +11,7 @@ from PIL import Image
 from bot.features.compare import drawing as speed_ups
 from bot.features.compare.chart import Bar, SpeedUps
 from bot.render.charts import style, timeline
-from bot.render.charts.scales import DAY, ScoreScale, time_window, without_stragglers
+from bot.render.charts.scales import DAY, ScoreScale, contest_ceiling, time_window, without_stragglers
 from bot.render.charts.specs import Series, Timeline
 from tests.strategies import pieces, scores
 
@@ -56,6 +56,13 @@ def test_a_wide_range_gets_a_log_axis_and_one_point_gets_room():
     assert ScoreScale.around([[400, 200, 100, 50, 20]], []).is_log
     scale = ScoreScale.around([[20]], [])
     assert scale.low < 20 < scale.high
+
+
+def test_the_opening_is_left_off_the_axis_unless_it_is_most_of_the_climb():
+    contest = [(0, 900), (0.5, 60), (1, 24), (5, 22), (9, 20), (15, 19), (19, 18)]
+    assert contest_ceiling(contest, stop=20) == 24
+    assert contest_ceiling(contest, stop=2000) == 22
+    assert contest_ceiling(contest[:3], stop=20) > 900
 
 
 def test_a_slower_rival_is_not_taken_for_an_outlier():

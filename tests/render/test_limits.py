@@ -73,10 +73,10 @@ def every_reply(names, words, times):
         yield 1, top_reply(page)
     zoomed = requests.Progress(problem.id, board.key, "p", since=int(day(15).timestamp()))
     climb_page = progress_page(zoomed, board, results.boards, people[:5], is_decided=True, records_failures=False)
-    yield 2, progress_reply(climb_page)
-    yield 2, progress_reply(progress_page(replace(zoomed, since=0), board, results.boards, people[:5]))
+    yield 1 + (len(climb_page.lead_changes) > 1), progress_reply(climb_page)
+    yield 1, progress_reply(progress_page(replace(zoomed, since=0), board, results.boards, people[:1]))
     yield 1, records_reply(records_page(requests.Records(problem.id, board.key), board, results, now))
-    yield 1, profile_reply(profile_page(requests.Profile("p"), snapshot, people[0], now))
+    yield 0, profile_reply(profile_page(requests.Profile("p"), snapshot, people[0], now))
     yield 0, list_reply(problems.list_of(requests.Problems(), [replace(problem, id=n) for n in range(30)], now))
     yield 0, about_reply(problems.overview_of(results, now))
     yield 2, stats_reply(problems.stats_of(results))
@@ -104,7 +104,7 @@ def test_every_reply_holds(names, words, times):
         assert all(re.fullmatch("```(py|cpp|diff)?", fence) for fence in fences[::2])
         assert fences[1::2] == ["```"] * (len(fences) - len(fences) // 2)
         for table in (tables := re.findall(r"^```\n(.*?)\n```$", text, re.DOTALL | re.MULTILINE))[:table_count]:
-            assert all(0 < wcswidth(line) <= 40 for line in table.split("\n"))
+            assert all(0 < wcswidth(line) <= 32 for line in table.split("\n"))
         assert len(tables) >= table_count
         prose = re.sub(r"^```\w*\n.*?\n```$", "", text, flags=re.DOTALL | re.MULTILINE)
         prose = re.sub(r"\\.|(`[^`\n]+`)", lambda found: "" if found[1] else found[0], prose)

@@ -1,4 +1,4 @@
-"""A 360 px screen shows 30 columns of a table."""
+"""A 390 px screen shows 32 columns of a table."""
 
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -27,8 +27,8 @@ NAME = "twelve_chars_and_then_some"
 )
 @example(size=150, step=1.03, days_apart=0.1, mine=0, with_moves=True, in_group=True)
 @settings(max_examples=60)
-def test_rank_time_and_twelve_letters_of_the_name_show(size, step, days_apart, mine, with_moves, in_group):
-    people = [Person(str(n), NAME) for n in range(size)]
+def test_rank_time_and_the_start_of_the_name_show(size, step, days_apart, mine, with_moves, in_group):
+    people = [Person(str(n), f"{NAME}{n}") for n in range(size)]
     results = results_of(
         [Sent(who, 18e-6 * step ** (size - n), day(20 + n * days_apart)) for n, who in enumerate(people)]
     )
@@ -41,8 +41,11 @@ def test_rank_time_and_twelve_letters_of_the_name_show(size, step, days_apart, m
     (history,) = tables(records_reply(records_page(Records(595, board.key), board, results, now)))
 
     place = board.ranking().place_of(me)
-    (marked,) = (line[:30] for line in ranking if line.startswith("›"))
+    (marked,) = (line for line in ranking if line.startswith("›"))
     assert str(place.rank) in marked
     assert Unit.fitting(18e-6).number(place.attempt.score) in marked
-    assert [line for line in ranking[1:] + history[1:] if NAME[:11] not in line[:30] or len(line) > 40] == []
-    assert all(NAME[:12] in line[:30] for line in ranking[1:])
+    assert max(map(len, ranking + history)) <= 32
+    # Moves, a group's overall places, "late" and a year each take letters from the names.
+    letters = 7 if with_moves or in_group else 12
+    assert all(NAME[:letters] in line for line in ranking[1:])
+    assert all(NAME[:8] in line for line in history[1:])

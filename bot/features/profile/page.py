@@ -12,11 +12,11 @@ from bot.core.results import Activity, Results
 from bot.core.shown import BoardInfo, RankedEntry
 from bot.core.snapshot import Snapshot
 from bot.core.winners import first_at_deadline, late_leaders
-from bot.features.profile.value import ProfileActivity, ProfilePage, ProfileRow
+from bot.features.profile.value import ProfileActivity, ProfilePage, ProfileRow, Stage
 from bot.render.coverage import has_only_counting
 from bot.render.reply import Page
 
-PAGE_SIZE = 20
+PAGE_SIZE = 12
 
 
 def profile_page(request: Profile, snapshot: Snapshot, person: Person, now: datetime) -> ProfilePage:
@@ -35,7 +35,7 @@ def profile_page(request: Profile, snapshot: Snapshot, person: Person, now: date
         if board.has_entered(person)
     ]
     # Of two equal ranks, the one on the busier board comes first.
-    rows.sort(key=lambda row: (row.rank or inf, -row.board.ranked))
+    rows.sort(key=lambda row: (list(Stage).index(row.stage), row.medal_rank or row.rank or inf, -row.board.ranked))
     page = Page.of(request.page, len(rows), PAGE_SIZE)
     medal_ranks = [row.medal_rank for row in rows]
     return ProfilePage(
@@ -51,23 +51,27 @@ def profile_page(request: Profile, snapshot: Snapshot, person: Person, now: date
 def _row(board: Board, results: Results, person: Person, now: datetime) -> ProfileRow:
     problem = board.problem
     place = board.ranking().place_of(person)
-    decided = is_decided(results, now)
-    if decided:
-        medal_place = board.ranking_at_deadline.place_of(person)
-    elif problem.closes_at is None or problem.is_contested(now):
-        medal_place = place
-    else:
-        medal_place = None  # it has ended, but results are missing
+    stage = _stage(results, now)
+    medal_place = board.ranking_at_deadline.place_of(person) if stage is Stage.ENDED else None
     medal_rank = medal_place.rank if medal_place else None
 
-    leads_without_winning = decided and medal_rank != 1 and person in late_leaders(board)
+    leads_without_winning = stage is Stage.ENDED and medal_rank != 1 and person in late_leaders(board)
     return ProfileRow(
         board=BoardInfo.of(board),
         entry=RankedEntry.at(place, problem) if place else None,
         medal_rank=medal_rank,
-        is_decided=decided,
+        stage=stage,
         winners_instead=first_at_deadline(board) if leads_without_winning else None,
     )
+
+
+def _stage(results: Results, now: datetime) -> Stage:
+    problem = results.problem
+    if is_decided(results, now):
+        return Stage.ENDED
+    if problem.closes_at is None or problem.never_ends:
+        return Stage.ENDLESS
+    return Stage.RUNNING if problem.takes_entries(now) else Stage.NOT_FINAL
 
 
 def _total(activities: Mapping[Results, Activity]) -> ProfileActivity:

@@ -2,11 +2,21 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 
 from bot.core.model import Person
 from bot.core.shown import BoardInfo, RankedEntry
 from bot.core.winners import Winners
 from bot.render.reply import Page
+
+
+class Stage(StrEnum):
+    """How final a board's places are, in the order in which boards are listed."""
+
+    RUNNING = "running"
+    NOT_FINAL = "not final in this data"
+    ENDED = "ended"
+    ENDLESS = "no deadline"
 
 
 @dataclass(frozen=True)
@@ -15,8 +25,8 @@ class ProfileRow:
 
     board: BoardInfo
     entry: RankedEntry | None  # their official place, in which late entries count
-    medal_rank: int | None  # at the deadline once that has passed, and None while that is not known
-    is_decided: bool
+    medal_rank: int | None  # at the deadline; None until the board has ended, or if they were not ranked then
+    stage: Stage
     winners_instead: Winners | None  # who won, where this person is a late leader who did not
 
     @property
@@ -27,12 +37,7 @@ class ProfileRow:
     @property
     def has_moved(self) -> bool:
         """Whether late entries have changed their rank."""
-        return self.is_decided and self.rank != self.medal_rank
-
-    @property
-    def has_won(self) -> bool:
-        """Whether they were first at the deadline."""
-        return self.is_decided and self.medal_rank == 1
+        return self.stage is Stage.ENDED and self.rank != self.medal_rank
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,6 @@ class ProfilePage:
     person: Person
     activity: ProfileActivity | None  # None if they have only used test boards
     ranked_count: int  # boards, on all pages
-    medals: tuple[int, ...]  # how many first, second and third places, on all pages
+    medals: tuple[int, ...]  # how many first, second and third places at a deadline, on all pages
     page: Page
-    rows: tuple[ProfileRow, ...]  # best rank first
+    rows: tuple[ProfileRow, ...]  # by stage, then best place first

@@ -5,15 +5,15 @@ from bot.core.errors import Mistake
 from bot.core.history import is_decided, known_until
 from bot.core.model import Person
 from bot.core.requests import Progress
-from bot.core.text import bold_name, plain
+from bot.core.text import bold_name
 from bot.features.progress.page import MOST_RIVALS, progress_page
 from bot.features.progress.reply import progress_reply
 from bot.features.progress.value import ProgressPage
-from bot.render.phrases import board_name
+from bot.render.phrases import board_name, hint
 from bot.services.answers import answers
 from bot.services.visit import Visit
 
-_MOST_BOARDS_NAMED = 10
+_MOST_BOARDS_NAMED = 4
 
 
 @answers(Progress, progress_reply)
@@ -41,10 +41,11 @@ async def look_up(request: Progress, visit: Visit) -> ProgressPage:
 
 
 def _where_to_look(visit: Visit, board: Board, person: Person) -> str:
-    boards = visit.results(board.problem.id).boards[:_MOST_BOARDS_NAMED]
-    entered = [plain(other.gpu, 24) for other in boards if other.has_entered(person)]
+    boards = visit.results(board.problem.id).boards
+    word = visit.word_for(person)
+    entered = [hint("progress", other.problem, other.gpu, word) for other in boards if other.has_entered(person)]
     if entered:
-        return f"Try {', '.join(entered)}."
+        return f"Try {' or '.join(entered[:_MOST_BOARDS_NAMED])}."
     if board.problem.is_loading:
         return "This problem is still loading, so try again in a minute."
-    return f"`/profile {visit.word_for(person)}` shows where they have."
+    return f"`/profile {word}` shows where they have."

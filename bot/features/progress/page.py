@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from bot.core.board import Board
 from bot.core.history import lead_changes
-from bot.core.model import Person, Verdict
+from bot.core.model import Person, Verdict, to_micros
 from bot.core.requests import Progress
 from bot.core.rows import Rows
 from bot.core.shown import BoardInfo, Entry, RankedEntry
@@ -33,6 +33,7 @@ def progress_page(
     bests = board.best_rows(person)
     page = Page.of(request.page, len(bests), PAGE_SIZE)
     since = datetime.fromtimestamp(request.since, UTC) if request.since else None
+    is_zoomed = since is not None and any(_has_sent_since(board, each, since) for each in people)
     leads = lead_changes(board.records_among(people)) if rivals else []
     compared = people if rivals else []
     entered = [other for other in boards if other is board or other.has_entered(person)]
@@ -47,19 +48,24 @@ def progress_page(
         winners=first_at_deadline(board) if is_decided and _any_leads(board, people) else None,
         attempts=_count(board.attempt_rows(person), records_failures=records_failures),
         since=since,
+        is_zoomed=is_zoomed,
         best_then=_best(board, person, since) if since else None,
         best_count=len(bests),
         page=page,
         bests=_bests_on(page, board, bests),
         compared=tuple(RivalPlace(each, _best(board, each)) for each in compared),
         lead_changes=tuple(Entry.of(lead, board.problem) for lead in leads),
-        chart=climb_chart(board, people, leads, since, now),
+        chart=climb_chart(board, people, leads, since if is_zoomed else None, now),
     )
 
 
 def _best(board: Board, person: Person, at: datetime | None = None) -> RankedEntry | None:
     place = board.ranking(at).place_of(person)
     return RankedEntry.at(place, board.problem) if place else None
+
+
+def _has_sent_since(board: Board, person: Person, since: datetime) -> bool:
+    return bool((board.attempt_rows(person)["time"] > to_micros(since)).any())
 
 
 def _any_leads(board: Board, people: Sequence[Person]) -> bool:

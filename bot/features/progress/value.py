@@ -49,7 +49,8 @@ class ProgressPage:
     at_deadline: DeadlinePlace | None
     winners: Winners | None  # only where one of those shown leads the board
     attempts: AttemptCounts
-    since: datetime | None  # what the chart zooms in from
+    since: datetime | None
+    is_zoomed: bool  # the chart starts at `since`, unless none of those shown has sent anything from then on
     best_then: RankedEntry | None  # at the moment `since`
     best_count: int  # on all pages
     page: Page

@@ -14,11 +14,23 @@ from bot.render.phrases import board_caption, chart_credit
 
 
 def records_chart(
-    board: Board, records: Sequence[Attempt], longest_first: Sequence[Person], end: datetime, now: datetime
+    board: Board,
+    records: Sequence[Attempt],
+    longest_first: Sequence[Person],
+    end: datetime,
+    now: datetime,
+    since: datetime | None,
 ) -> Timeline:
-    """A series for the present holder and for those who led longest. The rest share one."""
+    """A series for the present holder and for those who led longest. The rest share one.
+
+    With `since`, it starts from the record that stood then.
+    """
+    if since:
+        earlier = sum(record.time <= since for record in records)
+        records = records[max(earlier - 1, 0) :]
+    shown = {record.person for record in records}
     holders = (records[-1].person, *longest_first, *(record.person for record in records))
-    named = list(dict.fromkeys(holders))
+    named = [person for person in dict.fromkeys(holders) if person in shown]
     if len(named) > MOST_SERIES:
         named = named[: MOST_SERIES - 1]
 
@@ -42,6 +54,7 @@ def records_chart(
         leads=leads,
         deadline=board.problem.closes_at,
         until=coarse(end),
+        since=coarse(since) if since else None,
         now=coarse(now),
         speed_of_light=overall_limit(board.problem, board.gpu),
     )

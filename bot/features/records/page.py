@@ -1,6 +1,6 @@
 """Makes /records's value from a board."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 
 from bot.core.board import Board
 from bot.core.history import known_until, reigns, time_in_first
@@ -16,13 +16,18 @@ PAGE_SIZE = 15
 
 
 def records_page(request: Records, board: Board, results: Results, now: datetime) -> RecordsPage:
-    """The page of records that the request asks for, with a chart of them all."""
+    """The page of records that the request asks for, with their chart."""
     problem = board.problem
     records = board.records()
-    page = Page.of(request.page, len(records), PAGE_SIZE)
+    since = datetime.fromtimestamp(request.since, UTC) if request.since else None
+    every = reigns(records)
+    recent = [reign for reign in every if since and reign.record.time > since]
+    stood_before = recent[0].beaten if recent else None
+    listed = recent or every
+    page = Page.of(request.page, len(listed), PAGE_SIZE)
     rows = tuple(
         RecordRow(Entry.of(reign.record, problem), reign.beaten.score if reign.beaten else None, reign.until)
-        for reign in reigns(records)[::-1][page.start : page.stop]
+        for reign in listed[::-1][page.start : page.stop]
     )
 
     longest = chart = None
@@ -34,7 +39,9 @@ def records_page(request: Records, board: Board, results: Results, now: datetime
             person, held = holders[0]
             longest = LongestLead(person, held.total_seconds(), is_up_to_deadline=end == problem.closes_at)
         drawn_until = end if problem.is_contested(now) else now
-        chart = records_chart(board, records, [person for person, _ in holders], end, drawn_until)
+        chart = records_chart(
+            board, records, [person for person, _ in holders], end, drawn_until, since if stood_before else None
+        )
 
     return RecordsPage(
         request=request,
@@ -45,6 +52,9 @@ def records_page(request: Records, board: Board, results: Results, now: datetime
         current=Entry.of(records[-1], problem) if records else None,
         winners=winners_of(board, results, now),
         longest=longest,
+        since=since,
+        count_since=len(recent),
+        seconds_before=stood_before.score if stood_before else None,
         page=page,
         rows=rows,
         chart=chart,

@@ -36,11 +36,14 @@ class RecordsPage:
     request: Records
     board: BoardInfo
     boards: tuple[BoardInfo, ...]  # the problem's, on every GPU
-    record_count: int  # on all pages
+    record_count: int  # ever
     holder_count: int
     current: Entry | None  # None if no record has been set
     winners: Winners | None
     longest: LongestLead | None  # None while the history is loading
+    since: datetime | None
+    count_since: int  # the rows and the chart are of these, or of all records if there are none
+    seconds_before: float | None  # the record that stood at the moment `since`
     page: Page
     rows: tuple[RecordRow, ...]  # newest first
     chart: Timeline | None

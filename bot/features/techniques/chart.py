@@ -9,7 +9,7 @@ from bot.kernels import TOOLCHAINS
 from bot.render.charts.specs import Chart, fallback_name
 from bot.render.phrases import board_caption, chart_credit
 
-MOST_COLUMNS = 24
+MOST_COLUMNS = 18
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from cachetools import LRUCache
 
 from bot.core.board import Board, Ranking
 from bot.core.model import Person, Place, from_micros
+from bot.core.outliers import unusual_lead
 from bot.core.requests import Top
 from bot.core.shown import BoardInfo, RankedEntry
 from bot.core.winners import DeadlinePlace, deadline_place, first_at_deadline
@@ -87,7 +88,7 @@ def top_page(
         at_deadline = deadline_place(board, person) if tells_deadline_place else None
         followed.append(_followed_place(request, board, shown, person, at_deadline, is_me=person == me))
 
-    passed = _passed_by(listing, ranked_me or around, me)
+    passed = _passed_by(listing, around or ranked_me, me)
     return TopPage(request, listing.overview, listing.rows, now, marked, tuple(followed), passed)
 
 
@@ -133,11 +134,17 @@ def _listing(
         row_count=len(shown.rows),
         official_row_count=len(shown.rows if shown.official is None else shown.official),
         best_seconds=shown.rows.leader.score if shown.rows.leader else None,
+        leaders=tuple(place.attempt.person for place in shown.people.places(0, _tied_for_first(shown.people))),
+        unusual_lead=unusual_lead(board.problem, shown.people) if group is None else None,
         winners=first_at_deadline(board) if is_decided and not is_before_deadline else None,
         has_deadline_ranking=is_decided and board.has_late_bests,
         impossible_count=board.left_out(shown.at),
     )
     return _Listing(shown, earlier, overview, rows, frozenset(row.person.id for row in rows))
+
+
+def _tied_for_first(ranking: Ranking) -> int:
+    return int(ranking.scores.searchsorted(ranking.scores[0], "right")) if len(ranking) else 0
 
 
 def _earlier_rank(request: Top, place: Place, earlier: _BoardAt) -> int | None:

@@ -1,44 +1,39 @@
 """/top's reply."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from bot.core.model import Person, to_micros
 from bot.core.requests import ShowSubmission, Top
-from bot.core.text import bold_name, counted, some_of
+from bot.core.text import bold_names, clip, counted, distinct_names, some_of
 from bot.features.top.value import FollowedPlace, PassedBy, TopOverview, TopPage, TopRow
-from bot.render.numbers import Unit, needed_speed_up, stamp
-from bot.render.phrases import LATE_KEY, board_name, deadline_text, entry_caption
+from bot.render.coverage import unusual_lead_line
+from bot.render.numbers import Unit, needed_speed_up, stamp, time_text
+from bot.render.phrases import board_name, deadline_text
 from bot.render.ranking_table import ranking_table
 from bot.render.reply import Button, Menu, Option, Reply, board_menu, small
 from bot.render.speed_of_light import limit_phrase
 from bot.render.winners import place_at_deadline, winner_line
 
 _MOST_PASSERS = 3
+_MOST_LEADERS = 2
 
 
 def top_reply(page: TopPage) -> Reply:
-    """The table, then what the next place takes for each person who is followed."""
+    """Where those who are followed stand and who leads, then the table."""
     overview = page.overview
     shared = _shared_parts(page.request, overview, page.rows)
-    blocks = [
-        shared.heading,
-        shared.period,
-        f"{deadline_text(overview.board.problem, page.asked_at)} · {shared.size}",
-        shared.winner,
-    ]
+    blocks = [shared.heading, shared.period]
     if overview.best_seconds is None:
-        blocks.append(_nobody_line(overview))
+        blocks += [_nobody_line(overview), shared.leader]
     else:
         if page.marked not in shared.tables:
             shared.tables[page.marked] = _table(page, overview.best_seconds)
-        blocks.append(shared.tables[page.marked])
-        unit = Unit.fitting(overview.best_seconds)
-        blocks += [_place_line(place, overview, unit) for place in page.followed]
-        if page.passed:
-            blocks.append(_passed_line(page.passed))
-    return Reply([*blocks, shared.small_print], shared.controls)
+        blocks += _own_lines(page, shared.names, Unit.fitting(overview.best_seconds))
+        blocks += [shared.leader, shared.tables[page.marked]]
+    blocks.append(f"{deadline_text(overview.board.problem, page.asked_at)} · {shared.size}")
+    return Reply([*blocks, *shared.remarks], shared.controls)
 
 
 @dataclass(frozen=True)
@@ -48,8 +43,9 @@ class _SharedParts:
     heading: str
     period: str
     size: str
-    winner: str
-    small_print: str
+    leader: str
+    remarks: Sequence[str]
+    names: Mapping[Person, str]  # in bold, of the rows and the leaders
     controls: Sequence[Menu | Sequence[Button]]
     tables: dict[Person | None, str]  # by whose rows are marked; filled as they are asked for
 
@@ -59,8 +55,14 @@ def _shared_parts(request: Top, overview: TopOverview, rows: tuple[TopRow, ...])
     heading = f"### {board_name(overview.board)}"
     if overview.is_group:
         heading += " · this server’s group"
+    people = [*(row.person for row in rows), *overview.leaders]
+    names = distinct_names(people)
+    bold = bold_names(people)
     options = [
-        Option(f"#{row.rank} · {entry_caption(row)}", ShowSubmission(row.submission_id, overview.board.key))
+        Option(
+            f"#{row.rank} · {time_text(row.seconds)} · {clip(names[row.person], 32)}",
+            ShowSubmission(row.submission_id, overview.board.key),
+        )
         for row in rows
     ]
     controls: Sequence[Menu | Sequence[Button]] = (
@@ -73,8 +75,9 @@ def _shared_parts(request: Top, overview: TopOverview, rows: tuple[TopRow, ...])
         heading=heading,
         period=_period(overview),
         size=_size(request, overview),
-        winner=winner_line(overview.winners),
-        small_print=_small_print(overview, rows),
+        leader=_leader_line(overview, bold),
+        remarks=_remarks(overview),
+        names=bold,
         controls=controls,
         tables={},
     )
@@ -99,6 +102,20 @@ def _size(request: Top, overview: TopOverview) -> str:
     return f"{people} ranked"
 
 
+def _leader_line(overview: TopOverview, bold: Mapping[Person, str]) -> str:
+    """Who won or, until someone has, who leads. A group has no winner of its own."""
+    if overview.winners and not overview.is_group:
+        return winner_line(overview.winners)
+    if overview.best_seconds is None:
+        return ""
+    who = some_of([bold[person] for person in overview.leaders], _MOST_LEADERS)
+    verb = "leads" if len(overview.leaders) == 1 else "lead"
+    if overview.at:
+        verb = "led"
+    whom = " the group" if overview.is_group else ""
+    return f"{who} {verb}{whom} with {time_text(overview.best_seconds)}."
+
+
 def _nobody_line(overview: TopOverview) -> str:
     nobody = "Nobody in the group" if overview.is_group else "Nobody"
     return f"{nobody} was ranked yet." if overview.at else f"{nobody} is ranked here yet."
@@ -120,10 +137,24 @@ def _move(row: TopRow) -> str:
     return ""
 
 
-def _place_line(place: FollowedPlace, overview: TopOverview, unit: Unit) -> str:
+def _own_lines(page: TopPage, known: Mapping[Person, str], unit: Unit) -> list[str]:
+    """What is particular to the caller, and to the person that they asked about."""
+    people = [place.person for place in page.followed]
+    people += [place.next_up.person for place in page.followed if place.next_up]
+    if page.passed:
+        people += page.passed.passers[:_MOST_PASSERS]
+    is_on_page = all(person in known for person in people)
+    bold = known if is_on_page else bold_names([*known, *people])
+    lines = [_place_line(place, page.overview, unit, bold) for place in page.followed]
+    if page.passed:
+        lines.insert(0, _passed_line(page.passed, bold))
+    return lines
+
+
+def _place_line(place: FollowedPlace, overview: TopOverview, unit: Unit, bold: Mapping[Person, str]) -> str:
     """Where someone stands, and the speed-up that gains them a place."""
     is_or_was = "was" if overview.at else "is"
-    subject = f"{bold_name(place.person)} {is_or_was}"
+    subject = f"{bold[place.person]} {is_or_was}"
     if place.is_me:
         subject = "You were" if overview.at else "You are"
     in_group = " in the group" if overview.is_group else ""
@@ -143,30 +174,29 @@ def _place_line(place: FollowedPlace, overview: TopOverview, unit: Unit) -> str:
 
     ahead = place.next_up
     if ahead is None:
-        return f"{standing}. Nobody{in_group} {is_or_was} faster."
+        return f"{standing}."
     speed_up = needed_speed_up(entry.seconds, ahead.seconds)
     reaches = "would have reached" if overview.at else "reaches"
-    target = f"#{ahead.rank}{among_people}, {bold_name(ahead.person)} at {unit.text(ahead.seconds)}"
+    target = f"#{ahead.rank}{among_people}, {bold[ahead.person]} at {unit.text(ahead.seconds)}"
     return f"{standing}. A **{speed_up}** speed-up {reaches} {target}."
 
 
-def _passed_line(passed: PassedBy) -> str:
-    whom = "you" if passed.is_me else bold_name(passed.person)
-    who = some_of([bold_name(passer) for passer in passed.passers], _MOST_PASSERS)
+def _passed_line(passed: PassedBy, bold: Mapping[Person, str]) -> str:
+    whom = "you" if passed.is_me else bold[passed.person]
+    # Those past the first few are only counted, and need no name.
+    who = some_of([bold.get(passer, "") for passer in passed.passers], _MOST_PASSERS)
     return f"{who or 'Nobody'} passed {whom} since then."
 
 
-def _small_print(overview: TopOverview, rows: Sequence[TopRow]) -> str:
+def _remarks(overview: TopOverview) -> list[str]:
     limit = limit_phrase(overview.board.problem, overview.board.gpu, overview.best_seconds)
-    remarks = [f"#1 is {limit}" if limit and rows else limit]
-    if overview.is_group and rows:
-        remarks.append("All: the official rank")
-    if any(row.is_late for row in rows):
-        remarks.append(LATE_KEY)
+    if limit and overview.best_seconds:
+        limit = f"The group’s best is {limit}" if overview.is_group else f"#1 is {limit}"
+    remarks = [limit, unusual_lead_line(overview.unusual_lead)]
     if overview.impossible_count:
         left_out = counted(overview.impossible_count, "impossible time")
         remarks.append(f"{left_out} left out (under 100 ns, or not finite)")
-    return small(*remarks)
+    return [small(remark) for remark in remarks]
 
 
 def _deadline_buttons(request: Top, overview: TopOverview) -> list[Button]:

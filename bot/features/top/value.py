@@ -36,6 +36,8 @@ class TopOverview:
     row_count: int  # on all pages: those people, or their submissions
     official_row_count: int  # the same for everyone, in the group or not
     best_seconds: float | None  # of the first row of the first page
+    leaders: tuple[Person, ...]  # who has that time
+    unusual_lead: float | None  # first place over fifth, where that is far out of line
     winners: Winners | None
     has_deadline_ranking: bool  # whether it is final, and late entries have changed it since
     impossible_count: int  # submissions left out because their time is no measurement

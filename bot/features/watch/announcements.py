@@ -13,7 +13,7 @@ from bot.features.watch.news import REMINDER, BoardNews, ProblemAtMoment
 from bot.features.watch.overtakes import Overtaken
 from bot.features.watch.subscription import MOST_FOLLOWED
 from bot.render.numbers import gain, needed_speed_up, stamp, time_text
-from bot.render.phrases import LATE_KEY, board_name, hint, problem_name
+from bot.render.phrases import board_name, hint, problem_name
 from bot.render.ranking_table import ranking_table
 from bot.render.reply import Reply, room_after, small
 
@@ -146,15 +146,11 @@ def places_table(
         moves=moves if move_of else None,
         official_ranks=[ranking.rank_of(row.seconds) for row in rows] if of_group else None,
     )
-    remarks = []
     options = ["at:deadline"] if at else []
     if of_group:
-        remarks.append("All: the official rank")
         options.append("group:True")
-    if any(row.is_late for row in rows):
-        remarks.append(LATE_KEY)
     whole = hint("top", board.problem, board.gpu, " ".join(options))
-    return [table, small(*remarks, f"{whole} has the whole ranking")]
+    return [table, small(f"{whole} has the whole ranking")]
 
 
 def _place_lines(changes: PlaceChanges, results: Results) -> Iterator[str]:

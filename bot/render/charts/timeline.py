@@ -17,7 +17,7 @@ from bot.render.charts.specs import LEGEND_NAME_LIMIT, Floats, Points, Series, T
 from bot.render.numbers import Unit, time_text
 
 _HEIGHT = 6.2  # inches
-_LEFT, _BOTTOM = 0.8, 0.9  # where the plot starts on the card
+_LEFT, _BOTTOM = 0.9, 0.9  # where the plot starts on the card
 _SHARE, _SHARE_IN_A_CONTEST = 0.5, 0.6  # of the height, which attempts keep when a faster line is taken in
 _LIGHT: Look = {"color": style.VERMILION, "lw": 2, "ls": "-."}
 

@@ -10,6 +10,10 @@ from tests.world import FUTURE, IDS, PAST, PUBLIC, day
 FAILS = [("test", False, False), ("test", True, False)]
 
 
+def submissions_offered(reply):
+    return [int(option["label"].split()[-1]) for option in reply.control("See what changed")["options"]]
+
+
 async def test_a_climb_with_its_chart(world, chat):
     await world.problem()
     first = await world.submit("ada", 60, at=day(1))
@@ -22,9 +26,10 @@ async def test_a_climb_with_its_chart(world, chat):
 
     reply = await chat.slash("progress", user="ada", problem="gemv")
 
-    assert "**#2** of 2 · best **20.000 µs** · **3.00×** faster than the first result, 60.000 µs" in reply.text
+    assert "**#2** of 2 with **20.000 µs**, **3.00×** faster than the first result, 60.000 µs" in reply.text
     assert "5 ranked attempts · 2 failed" in reply.text
-    assert rows(reply) == [["20.000", "66.7%", "Nov", "05", str(best)], ["60.000", "first", "Nov", "01", str(first)]]
+    assert rows(reply) == [["Nov", "05", "20.000", "3.00×"], ["Nov", "01", "60.000", "first"]]
+    assert submissions_offered(reply) == [best, first]
     assert Image.open(io.BytesIO(reply.files["chart.png"])).format == "PNG"
     assert "ada went from 60.000 µs to 20.000 µs" in reply.body["attachments"][0]["description"]
 
@@ -34,7 +39,8 @@ async def test_pages_keep_the_chart_and_a_learner_can_step_through_the_climb(wor
     ids = [await world.submit("bob", 100 - number, code=f"BLOCK = {number}\n") for number in range(12)]
     reply = await chat.slash("progress", user="bob", problem="595")
     older = await chat.press(reply, "›")
-    assert [row[-1] for row in rows(older)] == [str(ids[1]), str(ids[0])]
+    assert [row[2] for row in rows(older)] == ["99.000", "100.00"]
+    assert submissions_offered(older) == [ids[1], ids[0]]
     assert older.files == reply.files
 
     step = await chat.press(older, "See what changed", 0)
@@ -57,9 +63,11 @@ async def test_rivals_and_who_led_when(world, chat):
 
     reply = await chat.slash("progress", user="me", problem="595", vs="BOB, cy,ada,")
 
-    assert rows(reply, 1) == [["2", "30.000", "ada"], ["3", "35.000", "bob"], ["–", "–", "cy"]]
-    ada, bob, again = (f"<t:{day(number).timestamp():.0f}:d>" for number in (1, 2, 5))
-    assert f"Who led: **ada** from {ada} → **bob** from {bob} → **ada** from {again}" in reply.text
+    assert reply.text.split("\n")[1] == "**ada** is 1.17× faster than **bob**."
+    assert rows(reply) == [["2", "30.000", "–", "ada"], ["3", "35.000", "+16.7%", "bob"]]
+    assert "Not ranked: **cy**.\nThe lead changed hands 2 times." in reply.text
+    assert rows(reply, 1) == [["Nov", "05", "ada"], ["Nov", "02", "bob"], ["Nov", "01", "ada"]]
+    assert [row[2] for row in rows(await chat.press(reply, "Personal bests"))] == ["30.000", "50.000"]
     assert "at most 4 people" in (await chat.slash("progress", user="me", problem="595", vs="a,b,c,d,e")).text
 
 
@@ -70,7 +78,8 @@ async def test_default_gpu_is_one_they_entered(world, chat):
     assert "A100" in (await chat.slash("progress", user="ada", problem="595")).text
     elsewhere = await chat.slash("progress", user="ada", problem="595", gpu="H100")
     assert elsewhere.ephemeral
-    assert elsewhere.text.endswith("Try A100.")
+    assert elsewhere.text.endswith("Try `/progress 595 A100 ada`.")
+    assert "**#1** of 1" in (await chat.typed("/progress 595 A100 ada")).text
 
 
 async def test_only_failures_still_draw(world, chat):
@@ -95,14 +104,22 @@ async def test_records(world, chat):
     reply = await chat.slash("records", problem="595")
 
     assert rows(reply) == [
-        ["10.000*", "66.3%", "di", "Nov", "29", "now"],
-        ["29.700", "1.00%", "ada", "Nov", "26", "3d"],
-        ["30.000", "25.0%", "bob", "Nov", "06", "20d"],
-        ["40.000", "20.0%", "bob", "Nov", "03", "3d"],
-        ["50.000", "first", "ada", "Nov", "01", "2d"],
+        ["Nov", "29", "10.000", "late", "di"],
+        ["Nov", "26", "29.700", "3d", "ada"],
+        ["Nov", "06", "30.000", "20d", "bob"],
+        ["Nov", "03", "40.000", "3d", "bob"],
+        ["Nov", "01", "50.000", "2d", "ada"],
     ]
     assert "Longest in first place up to the deadline: **bob**, 23d 0h" in reply.text
     assert list(reply.files) == ["chart.png"]
+    assert reply.control("Open a record")["options"][2]["description"].startswith("1.33× faster · held 20d · Nov 06")
+
+    zoomed = await chat.slash("records", problem="595", since="2025-11-10")
+    assert f"**2 new records** since <t:{day(10).timestamp():.0f}:f>: 3.00× faster than 30.000 µs." in zoomed.text
+    assert (rows(zoomed), zoomed.files == reply.files) == (rows(reply)[:2], False)
+    assert (await chat.press(zoomed, "Zoom out")).text == reply.text
+    quiet = await chat.slash("records", problem="595", since="2025-12-10")
+    assert ("**No new record** since" in quiet.text, rows(quiet), quiet.files) == (True, rows(reply), reply.files)
 
 
 async def test_records_are_paged_and_may_be_none(world, chat):
@@ -110,7 +127,7 @@ async def test_records_are_paged_and_may_be_none(world, chat):
     for number in range(17):
         await world.submit(f"p{number}", 100 - number)
     reply = await chat.slash("records", problem="595")
-    assert [row[2] for row in rows(await chat.press(reply, "›"))] == ["p1", "p0"]
+    assert [row[-1] for row in rows(await chat.press(reply, "›"))] == ["p1", "p0"]
     empty = await chat.press(reply, "GPU", "L4")
     assert "No record" in empty.text
     assert (empty.files, empty.body["attachments"]) == ({}, [])
@@ -130,13 +147,15 @@ async def test_profile(world, chat):
 
     reply = await chat.slash("profile")
 
-    assert rows(reply) == [
-        ["1", "2", "nvfp4_gemv", "B200"],
-        ["4", "4", "nvfp4_gemv", "H100"],
-        ["–", "0", "nvfp4_gemm", "B200"],
+    assert reply.text.split("\n")[1:] == [
+        "Ranked on 2 boards · 🥇×1",
+        "**Ended**",
+        "- **#1** of 2 🥇 · nvfp4\\_gemv · B200",
+        "- **#4** of 4 · nvfp4\\_gemv · H100",
+        "- Not ranked · nvfp4\\_gemm · B200",
+        "",
+        f"3 submissions to 2 problems, from <t:{day(2).timestamp():.0f}:D> to <t:{day(9).timestamp():.0f}:D>",
     ]
-    assert "1 podium 🥇×1 · ranked on 2 boards\n3 submissions to 2 problems" in reply.text
-    assert f"First <t:{day(2).timestamp():.0f}:D> · last <t:{day(9).timestamp():.0f}:D>" in reply.text
     assert "H100" in (await chat.press(reply, "See the climb", 1)).text
     assert "nvfp4" in (await chat.press(reply, "Latest submissions")).text
     assert "### bob" in (await chat.slash("profile", by=IDS["bob"])).text
@@ -169,9 +188,36 @@ async def test_since_zooms_in_and_says_what_changed(world, chat):
         await world.submit(who, micros, at=day(number))
     whole = await chat.slash("progress", problem="595", vs="bob")
     zoomed = await chat.slash("progress", problem="595", vs="bob", since="2025-11-10")
-    assert f"Since <t:{day(10).timestamp():.0f}:f>: 20.0% off 25.000 µs, from #2 to #1" in zoomed.text
+    assert f"Since <t:{day(10).timestamp():.0f}:f>: **1.25× faster than 25.000 µs, from #2 to #1**." in zoomed.text
     assert zoomed.files["chart.png"] != whole.files["chart.png"]
     assert (await chat.press(zoomed, "Zoom out")).text == whole.text
+
+    quiet = await chat.slash("progress", problem="595", vs="bob", since="2025-11-25")
+    assert "**nothing sent, still #1**. Here is the whole climb." in quiet.text
+    assert (quiet.files, "Zoom out" in quiet.labels) == (whole.files, False)
+
+
+async def test_a_late_rival_is_called_late(world, chat):
+    await world.problem()
+    await world.submit("bob", 20, at=day(1))
+    await world.submit("ada", 10, at=PAST + timedelta(hours=1))
+    reply = await chat.slash("progress", problem="595", vs="bob")
+    assert "**ada** is 2.00× faster than **bob**, with a late entry." in reply.text
+    assert rows(reply)[0] == ["1", "10.000", "late", "ada"]
+
+
+async def test_a_board_that_has_not_ended_gives_no_medal(world, chat):
+    await world.problem(deadline=FUTURE)
+    await world.problem(597, "sort", FUTURE + timedelta(days=364))
+    for problem in (595, 597):
+        await world.submit("ada", 10, problem)
+    assert (await chat.slash("profile")).text.split("\n")[1:6] == [
+        "Ranked on 2 boards",
+        "**Running**",
+        "- **#1** of 1 · nvfp4\\_gemv · B200",
+        "**No deadline**",
+        "- **#1** of 1 · sort · B200",
+    ]
 
 
 async def test_someone_without_failures_is_not_told_that_none_are_recorded(world, chat):
@@ -184,8 +230,8 @@ async def test_someone_without_failures_is_not_told_that_none_are_recorded(world
     recorded = (await chat.slash("progress", problem="595")).text
     assert ("1 ranked attempt · 0 failed" in recorded, "no failures" in recorded) == (True, False)
     assert "no failures" not in (await chat.slash("stats", problem="595")).text
-    for command in ("progress", "stats"):
-        assert "records no failures. Only KernelBot's own database" in (await chat.slash(command, problem="597")).text
+    assert "\n1 passing attempt\n" in (await chat.slash("progress", problem="597")).text
+    assert "records no failures. Only KernelBot's own database" in (await chat.slash("stats", problem="597")).text
 
     # Its deadline is still to come, but no result will.
     assert not re.search("Running| ends", (await chat.slash("problems")).text)
@@ -197,5 +243,5 @@ async def test_the_text_says_whose_line_it_is_where_a_font_may_lack_the_name(wor
     for number, name in enumerate(["Elán", "南北", "东西"]):
         await world.submit(await world.person(f"70{number}", name), 30 - number)
     climbs = await chat.slash("progress", user="Elán", problem="595", vs="南北,东西")
-    assert "In the chart, ■ is 南北, ◆ is 东西\n" in climbs.text
+    assert "In the chart, ■ is 南北, ◆ is 东西\n" in climbs.text + "\n"
     assert "In the chart, ● is 东西, ◆ is 南北\n" in (await chat.slash("records", problem="595")).text + "\n"

@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import names, rows, tables, until
 from tests.loopback_discord import place
-from tests.world import FUTURE, IDS, PAST, day
+from tests.world import FUTURE, IDS, PAST, PUBLIC, day
 
 
 async def crowd(world, size=45):
@@ -50,8 +50,8 @@ async def test_late_entries_are_marked_and_impossible_times_counted(world, chat)
     for micros in (0, 4.6e-19, "NaN"):
         await world.submit("cy", micros)
     reply = await chat.slash("top", problem="595")
-    assert rows(reply) == [["1", "10.000", "–", "*", "ada"], ["2", "11.000", "+10.0%", "bob"]]
-    assert "sent after the deadline · 3 impossible times left out" in reply.text
+    assert rows(reply) == [["1", "10.000", "late", "ada"], ["2", "11.000", "+10.0%", "bob"]]
+    assert "-# 3 impossible times left out" in reply.text
 
 
 async def test_pages_survive_a_restart_and_belong_to_their_caller(world, chat):
@@ -122,10 +122,7 @@ async def test_around_opens_the_page_and_names_the_next_place(world, chat):
     reply = await chat.slash("top", problem="595", around="me")
     assert "2/3" in reply.labels
     assert "You are **#30** with 40.000 µs. A **1.026×** speed-up reaches #29, **p29** at 39.000 µs." in reply.text
-    assert (
-        "**p1** is **#1** with 11.000 µs. Nobody is faster"
-        in (await chat.slash("top", problem="595", around="p1")).text
-    )
+    assert "**p1** is **#1** with 11.000 µs.\n" in (await chat.slash("top", problem="595", around="p1")).text
 
 
 @pytest.mark.parametrize("where", [place(guild=None), place(guild=None, has_bot=False), place(has_bot=False)])
@@ -199,7 +196,10 @@ async def test_a_group_has_both_ranks_and_stays_in_its_server(world, chat):
 
     reply = await chat.slash("top", problem="595", group=True)
 
-    assert tables(reply) == [["   #  All      µs  Name", "   1    3  15.000  bob", "›  2    5  20.000  ada"]]
+    assert tables(reply) == [
+        ["   #  Overall      µs  Name", "   1        3  15.000  bob", "›  2        5  20.000  ada"]
+    ]
+    assert "**bob** leads the group with 15.000 µs." in reply.text
     assert "2 people of the 6 ranked" in reply.text
     assert "You are **#2** in the group and **#5** overall with 20.000 µs. A **1.34×** speed-up" in reply.text
     moved = await chat.slash("top", problem="595", group=True, since="2025-11-05")
@@ -226,3 +226,42 @@ async def test_a_page_that_was_shown_follows_new_results_and_renames(world, chat
         return names(await chat.slash("top", problem="595")) == ["renamed", "p1"]
 
     await until(is_renamed)
+
+
+async def test_around_says_who_passed_that_person_and_not_the_caller(world, chat):
+    await a_week(world)
+    reply = await chat.slash("top", problem="595", since="2025-11-05", around="flo")
+    assert "\n**di** passed **flo** since then." in reply.text
+    assert "passed you" not in reply.text
+
+
+async def test_a_group_is_not_given_the_boards_winner(world, chat):
+    await crowd(world, 2)
+    await world.submit("ada", 40)
+    await chat.slash("group join")
+    reply = await chat.slash("top", problem="595", group=True)
+    assert ("**ada** leads the group" in reply.text, "won" in reply.text) == (True, False)
+
+
+async def test_namesakes_differ_in_the_table_the_sentences_and_the_menu(world, chat):
+    await world.problem(deadline=FUTURE)
+    for user_id, micros in [("71111", 10), ("72222", 11)]:
+        await world.submit(await world.person(user_id, "sam"), micros)
+    await world.submit("ada", 12)
+    reply = await chat.slash("top", problem="595")
+    assert names(reply) == ["(1111)", "(2222)", "ada"]
+    assert "reaches #2, **sam (2222)** at 11.000 µs.\n**sam (1111)** leads with 10.000 µs." in reply.text
+    assert reply.control("Open a submission")["options"][1]["label"] == "#2 · 11.000 µs · sam (2222)"
+
+
+async def test_a_lead_far_out_of_line_is_remarked_on_where_the_data_is_unofficial(world, chat):
+    await world.problem(kernelrank={"origin": "imported"})
+    for number in range(10):
+        await world.submit(f"p{number}", 30, at=day(1), runs=PUBLIC)
+    await world.submit("ada", 10, at=day(3), runs=PUBLIC)
+    caution = "This dataset cannot show later disqualifications."
+    assert f"#1 is 3.00× faster than #5. {caution}" in (await chat.typed("/top 595")).text
+    for line in ("/records 595", "/progress ada", "/progress p1 vs ada", "/profile ada"):
+        assert caution in (await chat.typed(line)).text, line
+    for line in ("/top 595 at:2025-11-02", "/progress p1", "/profile p1"):
+        assert caution not in (await chat.typed(line)).text, line

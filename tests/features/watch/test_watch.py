@@ -244,7 +244,7 @@ async def test_replaying_a_real_competition_announces_exactly_its_records(world,
 
     await chat.caught_up()
     first = await chat.slash("records", problem="replay")
-    listed = [row[0].rstrip("*") for reply in (first, await chat.press(first, "›")) for row in rows(reply)][::-1]
+    listed = [row[2] for reply in (first, await chat.press(first, "›")) for row in rows(reply)][::-1]
     await until(lambda: any(f"record of **{listed[-1]} µs" in post.text for post in chat.posts))
     lines = [line for post in chat.posts for line in post.text.splitlines() if "set a record" in line]
     announced = [line.split("**")[3].split() for line in lines]

@@ -23,15 +23,15 @@ async def test_the_real_sample(load, chat):
     assert "loaded submissions: 3,132\n  loaded runs: 3,135" in await load(REAL_DATA / "kernelbot-data-sample")
     top = await chat.slash("top", problem="595")
     assert "77 people ranked" in top.text
-    assert [(row[-1], row[1]) for row in rows(top)[:4]] == [
-        ("gau.nernst", "18.504*"),
-        ("s.am._", "18.547*"),
-        ("shellsmile15795", "18.700*"),
-        ("_spatters", "19.582"),
+    assert rows(top)[:4] == [
+        ["1", "18.504", "late", "gau.nernst"],
+        ["2", "18.547", "late", "s.am._"],
+        ["3", "18.700", "late", "shellsmile15795"],
+        ["4", "19.582", "+5.82%", "_spatters"],
     ]
     climb = await chat.slash("progress", user="gau.nernst", problem="595")
-    assert "best **18.504 µs** · **3.00×** faster than the first result, 55.447 µs" in climb.text
-    assert "\n15 ranked attempts" in climb.text
+    assert "with **18.504 µs**, **3.00×** faster than the first result, 55.447 µs" in climb.text
+    assert "\n15 passing attempts" in climb.text
     assert rows(await chat.slash("top", problem="595", at="deadline"))[0] == ["1", "18.550", "–", "s.am._"]
 
 
@@ -64,7 +64,7 @@ async def test_quirks_of_the_flat_layout(load, world, chat, tmp_path):
     assert "this data has no ranked run" in (await chat.slash("submission", id=3)).text
     assert "it was flagged" in (await chat.slash("submission", id=5)).text
     assert "no per-shape times" in (await chat.slash("compare", first=1, second=6)).text
-    assert "This data records no failures" in (await chat.slash("progress", user="ada", problem="595")).text
+    assert " failed" not in (await chat.slash("progress", user="ada", problem="595")).text
 
 
 async def test_quirks_of_the_per_run_layout(load, world, chat, tmp_path):

@@ -13,9 +13,8 @@ async def test_replies_say_that_the_site_has_only_what_passed(world, chat, agree
     progress, stats = await chat.slash("progress"), await chat.slash("stats", problem="595")
     assert "\n2 passing attempts\n" in progress.text
     assert ("3 passing submissions by 2 people" in stats.text, "Runs" in stats.text) == (True, False)
-    for reply in (progress, stats):
-        assert reply.text.count("records no failures") == 1
-        assert "your own among your submissions on gpumode.com" in reply.text
+    assert (stats.text.count("records no failures"), "failures" in progress.text) == (1, False)
+    assert "your own among your submissions on gpumode.com" in stats.text
     assert "2 passing submissions to 1 problem" in (await chat.slash("profile")).text
     assert "🏆 **bob**" in (await chat.slash("problem", problem="595")).text
     moved = await chat.slash("top", problem="595", since="deadline", by="5005")
