@@ -11,6 +11,7 @@ from bot.core.text import ELLIPSIS, ZERO_WIDTH_SPACE, clip, length, one_line, pr
 
 COLUMNS = 32  # what a 390 px phone shows of a code block without wrapping
 _NARROW_COLUMNS, _NAME_LETTERS = 30, 12  # what a 360 px screen shows, and how much of a name belongs there
+PLAIN_TEXT = "txt"  # an excerpt always names a language, and a table never does
 _SNIPPET_COLUMNS = 100
 _NAMESAKE = re.compile(r"(.+)( \(\w{1,4}\))")  # as `distinct_names` writes one
 _LANGUAGES = {".py": "py", ".cu": "cpp", ".cuh": "cpp", ".cpp": "cpp", ".h": "cpp", ".hip": "cpp", ".txt": ""}
@@ -99,6 +100,7 @@ def snippet(source: bytes, language: str, most_lines: int, room: int) -> str:
     """The first lines of a file in a code block of at most `room` characters, or nothing."""
     lines = re.split(r"\r\n|\r|\n", source[:65536].decode(errors="replace").strip("\r\n"))
     kept: list[str] = []
+    language = language or PLAIN_TEXT
     room -= len(f"```{language}\n{ELLIPSIS}\n```")
     for line in lines[:most_lines]:
         shown = clip(printable(line[: _SNIPPET_COLUMNS * 2].expandtabs(4)), _SNIPPET_COLUMNS)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.core.text import ELLIPSIS, ZERO_WIDTH_SPACE, clip, length, printable, width
 from bot.kernels import source_lines
-from bot.render.blocks import COLUMNS
+from bot.render.blocks import COLUMNS, PLAIN_TEXT
 
 MARK = "›"
 _LINES_BEFORE = 3
@@ -43,7 +43,7 @@ def listing(
     """The same for lines that the caller chose. Blank ones are skipped, and the marked one is the last to go."""
     kept = [line for line in lines if line.text.strip() or line.number == marked][:most_lines]
     while kept:
-        block = "\n".join((f"```{language}", *_rows(kept, marked, match), "```"))
+        block = "\n".join((f"```{language or PLAIN_TEXT}", *_rows(kept, marked, match), "```"))
         if length(block) <= room:
             return block
         kept = kept[1:] if kept[-1].number == marked else kept[:-1]

@@ -93,7 +93,7 @@ def test_every_reply_about_code_holds(name, identifier, line, typed):
         assert [block for block in reply.blocks if block not in text] == []
 
         fences = re.findall(r"^.*```.*$", text, re.MULTILINE)
-        assert all(re.fullmatch("```(py|cpp|diff)?", fence) for fence in fences[::2])
+        assert all(re.fullmatch("```(py|cpp|diff|txt)?", fence) for fence in fences[::2])
         assert fences[1::2] == ["```"] * (len(fences) - len(fences) // 2)
         prose = re.sub(r"^```\w*\n.*?\n```$", "", text, flags=re.DOTALL | re.MULTILINE)
         assert not re.search(r"@everyone|<@|<t:1>|https://b|`", re.sub(r"\\.|`[^`\n]+`", "", prose))

@@ -101,7 +101,7 @@ def test_every_reply_holds(names, words, times):
         text += f"\n{reply.embed}"
         # Each fence is one of ours, on a line of its own, and is closed.
         fences = re.findall(r"^.*```.*$", text, re.MULTILINE)
-        assert all(re.fullmatch("```(py|cpp|diff)?", fence) for fence in fences[::2])
+        assert all(re.fullmatch("```(py|cpp|diff|txt)?", fence) for fence in fences[::2])
         assert fences[1::2] == ["```"] * (len(fences) - len(fences) // 2)
         for table in (tables := re.findall(r"^```\n(.*?)\n```$", text, re.DOTALL | re.MULTILINE))[:table_count]:
             assert all(0 < wcswidth(line) <= 32 for line in table.split("\n"))
