@@ -1,4 +1,4 @@
-"""`kernelrank explain`: the outline and techniques of a file of one's own. It needs no database and no settings."""
+"""`kernelrank explain`: how a file of one's own works, and its ideas. It needs no database and no settings."""
 
 import json
 import textwrap
@@ -10,7 +10,7 @@ from pathlib import Path
 from bot.cli.subcommand import SUCCEEDED
 from bot.core.errors import SetupError
 from bot.core.text import counted, one_line
-from bot.kernels import TECHNIQUES, TOOLCHAINS, Analysis, Kernel, Reading, analyse
+from bot.kernels import STRATEGIES, TECHNIQUES, TOOLCHAINS, Analysis, Evidence, Kernel, Reading, Step, analyse
 from bot.kernels.analysis import MOST_BYTES
 
 _COLUMNS = 100
@@ -56,32 +56,55 @@ def _as_json(analysis: Analysis) -> str:
 def _as_text(path: Path, analysis: Analysis) -> Iterator[str]:
     toolchains = ", ".join(TOOLCHAINS[name].title for name in analysis.toolchains)
     yield " · ".join(filter(None, (one_line(path.name), counted(analysis.line_count, "line"), toolchains)))
-    main_kernel = analysis.main_kernel
-    if main_kernel:
-        yield f"Main kernel: {one_line(main_kernel.name)}"
-    if analysis.libraries:
-        yield f"{'Also calls' if main_kernel else 'Calls a library'}: {', '.join(analysis.libraries)}"
+    if analysis.main_kernel:
+        yield f"Main kernel: {one_line(analysis.main_kernel.label)}"
+    elif analysis.main_call:
+        call = analysis.main_call
+        yield f"Calls a library: {call.library} does the work, with {one_line(call.name)} at line {call.line}"
     if analysis.remark:
         yield analysis.remark
 
-    if analysis.kernels:
-        yield "\nKernels"
-        yield from (f"  {_outlined(kernel, main_kernel)}" for kernel in analysis.kernels)
-    if analysis.evidence:
-        yield "\nTechniques (detected from the text, so they can be wrong)"
-    else:
+    if analysis.steps:
+        yield "\nHow it works, in launch order"
+        yield from (f"  {number}. {_step(step, analysis)}" for number, step in enumerate(analysis.steps, 1))
+    launched = {step.kernel for step in analysis.steps}
+    others = [kernel for kernel in analysis.kernels if kernel not in launched]
+    if others:
+        yield "\nOther kernels"
+        yield from (f"  {_outlined(kernel)}" for kernel in others)
+
+    strategies = [each for each in analysis.evidence if each.technique in STRATEGIES]
+    techniques = [each for each in analysis.evidence if each.technique not in STRATEGIES]
+    yield from _ideas("Strategies", strategies)
+    yield from _ideas("Techniques", techniques)
+    if not analysis.evidence:
         yield "\nNo technique detected."
-    for evidence in analysis.evidence:
-        technique = TECHNIQUES[evidence.technique]
-        yield f"  {technique.name}"
-        yield textwrap.indent(textwrap.fill(technique.meaning, _COLUMNS - 4), "    ")
-        yield f"    line {evidence.line}: {one_line(evidence.text)}"
+    if analysis.notes:
+        yield f"\nThe author's notes, from line {analysis.notes.line}"
+        yield from (f"  > {one_line(line)}".rstrip() for line in analysis.notes.text.split("\n"))
 
 
-def _outlined(kernel: Kernel, main_kernel: Kernel | None) -> str:
-    facts = [one_line(kernel.name), kernel.language, f"lines {kernel.first_line}–{kernel.last_line}"]
-    if kernel == main_kernel:
+def _step(step: Step, analysis: Analysis) -> str:
+    facts = [_outlined(step.kernel)] if step.kernel else [one_line(step.name), step.library, f"line {step.line}"]
+    if step == analysis.main_call or (step.kernel and step.kernel == analysis.main_kernel):
         facts.append("main")
-    elif not kernel.is_reached:
+    if step.is_conditional:
+        facts.append("on some paths")
+    return " · ".join(facts)
+
+
+def _outlined(kernel: Kernel) -> str:
+    facts = [one_line(kernel.label), kernel.language, f"lines {kernel.first_line}–{kernel.last_line}"]
+    if not kernel.is_reached:
         facts.append("not reached")
     return " · ".join(facts)
+
+
+def _ideas(heading: str, evidence: list[Evidence]) -> Iterator[str]:
+    if evidence:
+        yield f"\n{heading} (detected from the text, so they can be wrong)"
+    for each in evidence:
+        technique = TECHNIQUES[each.technique]
+        yield f"  {technique.name}"
+        yield textwrap.indent(textwrap.fill(technique.meaning, _COLUMNS - 4), "    ")
+        yield f"    line {each.line}: {one_line(each.text)}"

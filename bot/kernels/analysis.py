@@ -5,17 +5,23 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import islice
 
+from bot.kernels.branches import Path
+from bot.kernels.calls import Calls
 from bot.kernels.catalogue import TECHNIQUES
 from bot.kernels.definitions import ENTRY_POINT, Definition, Role, Unreadable
 from bot.kernels.evidence import Detector
-from bot.kernels.launches import launches
+from bot.kernels.launches import Launch, launches
+from bot.kernels.library_calls import Effort
 from bot.kernels.lines import count_lines, source_text
 from bot.kernels.model import Analysis, Evidence, Kernel, Reading, Step
 from bot.kernels.notes import notes_of
 from bot.kernels.program import Program
+from bot.kernels.stages import multiplies, stages_of
+from bot.kernels.unread import hidden_code, missing_kernel, why_unknown
+from bot.kernels.work import main_launch
 
 # Raise it when the same file would be analysed differently, and stored analyses are made again.
-VERSION = 7
+VERSION = 8
 
 MOST_BYTES = 1_000_000
 MOST_LINES = 50_000
@@ -24,10 +30,6 @@ MOST_KERNELS = 200
 MOST_STEPS = 40
 _LONGEST_NAME = 100
 TOKEN = re.compile(r"\w+|\S")
-
-_UNPACKS = re.compile(r"(?:[ab](?:16|32|64|85)decode|decompress|fromhex|unhexlify|marshal\.loads)\(")
-_SHORTEST_PACKED = 200
-_PYTHON_KERNEL = re.compile(r"@(?:triton|gluon|cute|helion|tilelang)\.")
 
 
 @dataclass(frozen=True)
@@ -71,77 +73,94 @@ def _limit_passed(source: bytes, line_count: int) -> str:
 
 
 def _analysis(program: Program, line_count: int) -> Analysis:
-    called = program.reach.called
-    main = max((each for each in program.kernels if each in called), key=_size, default=None)
-    detector = Detector(program, main)
-    places = detector.techniques()
-    libraries = detector.libraries()
-    entry = next((each for each in reversed(program.live) if each.is_entry_point), None)
-    hidden = _hidden_code(program)
-    if entry and not main and not hidden:
-        libraries = libraries or {"PyTorch": entry.signature_at or entry.start}
-        places["library-only"] = next(iter(libraries.values()))
+    calls = Calls(program)
+    stages = {kernel: stages_of(code) for kernel, code in calls.body_code.items()}
+    launched = launches(program, calls)
+    main = main_launch(launched, calls, stages)
+    hidden = hidden_code(program)
+    unread = hidden or ("" if stages else missing_kernel(program))
+    if unread and not stages:
+        main = None  # what stands in the clear may be only a fallback
+    main_kernel = main.kernel if main else None
+    launched = [each for each in launched if each is main or _is_worth_listing(each)]
 
-    toolchains = _toolchains(program, main, libraries)
-    if not toolchains and "library-only" in places:
-        toolchains = ("pytorch",)
+    has_product = any(map(multiplies, stages.values()))
+    has_product |= any(each.call and each.call.effort == Effort.HEAVY for each in launched)
+    main_first = sorted(stages, key=lambda each: each is not main_kernel)
+    detector = Detector(program, calls, main_kernel)
+    places = detector.techniques({each: stages[each] for each in main_first}, has_product=has_product)
+    if main and not stages:
+        places["library-only"] = main.offset
 
-    by_importance = sorted(program.kernels, key=lambda each: (each is not main, each not in called))
-    listed = sorted(by_importance[:MOST_KERNELS], key=lambda each: each.start)
-
-    remarks = []
-    if hidden:
-        remarks.append(hidden)
-    elif not entry:
-        remarks.append(f"It defines no {ENTRY_POINT}, so all its code counts as reached.")
-    if len(listed) < len(program.kernels):
-        remarks.append(f"Only {MOST_KERNELS} of its {len(program.kernels):,} kernels are listed.")
-
+    libraries = tuple(dict.fromkeys(each.call.library for each in (main, *launched) if each and each.call))
     kernels = _kernels(program)
-    steps: dict[object, Step] = {}
-    for each in launches(program):
-        kernel = kernels[each.kernel] if each.kernel else None
-        line, text = program.lines.number_at(each.offset), program.lines.quote(each.offset)
-        steps.setdefault(
-            kernel or each.name, Step(kernel.label if kernel else each.name, line, text, kernel, each.library)
-        )
-    main_call = None
-    if "library-only" in places:
-        library, offset = next(iter(libraries.items()))
-        main_call = Step(library, program.lines.number_at(offset), program.lines.quote(offset), library=library)
-        main_call = next((each for each in steps.values() if each.library == library), main_call)
-
+    by_importance = sorted(kernels, key=lambda each: (each is not main_kernel, each not in program.reach.called))
+    listed = sorted(by_importance[:MOST_KERNELS], key=lambda each: each.start)
+    steps = _steps(program, launched, main, kernels)
     return Analysis(
-        reading=Reading.PACKED if hidden and not main else Reading.READ,
+        reading=Reading.PACKED if hidden and not stages else Reading.READ,
         line_count=line_count,
-        toolchains=toolchains,
+        toolchains=_toolchains(calls, main, libraries),
         kernels=tuple(kernels[each] for each in listed),
-        main_kernel=kernels[main] if main else None,
-        libraries=tuple(libraries),
+        main_kernel=kernels[main_kernel] if main_kernel else None,
+        libraries=libraries,
         evidence=tuple(
             Evidence(name, program.lines.number_at(places[name]), program.lines.quote(places[name]))
             for name in TECHNIQUES
             if name in places
         ),
-        remark=" ".join(remarks),
-        main_call=main_call,
-        steps=tuple(steps.values())[:MOST_STEPS],
+        remark=_remark(program, unread or ("" if main else why_unknown(program))),
+        main_call=steps[main] if main and main.call else None,
+        steps=tuple(steps.values()),
         notes=notes_of(program.text),
     )
 
 
-def _toolchains(program: Program, main: Definition | None, libraries: dict[str, int]) -> tuple[str, ...]:
+def _is_worth_listing(launch: Launch) -> bool:
+    return not launch.call or (launch.call.effort > Effort.SLIGHT and not launch.call.is_only_named)
+
+
+def _remark(program: Program, unread: str) -> str:
+    remarks = [unread] if unread else []
+    if program.kernels and not any(each.is_entry_point for each in program.live):
+        remarks.append(f"It defines no {ENTRY_POINT}, so all its code counts as reached.")
+    if len(program.kernels) > MOST_KERNELS:
+        remarks.append(f"Only {MOST_KERNELS} of its {len(program.kernels):,} kernels are listed.")
+    return " ".join(remarks)
+
+
+def _toolchains(calls: Calls, main: Launch | None, libraries: tuple[str, ...]) -> tuple[str, ...]:
     """Those of the functions that are called, the main kernel's first."""
-    called = (each for each in (main, *program.live) if each and each in program.reach.called)
+    called = [main.kernel, *calls.called] if main and main.kernel else calls.called
     names = [each.toolchain for each in called if each.toolchain and each.role != Role.DATA]
     if "AITER" in libraries:
         names.append("aiter")
+    if not names and main:
+        names.append("pytorch")
     return tuple(dict.fromkeys(names))
 
 
-def _size(kernel: Definition) -> int:
-    """Lines of code: comments make no kernel the main one."""
-    return sum(bool(line.strip()) for line in kernel.code.split("\n"))
+def _steps(
+    program: Program, launched: list[Launch], main: Launch | None, kernels: dict[Definition, Kernel]
+) -> dict[Launch, Step]:
+    """Each kernel and each kind of call once, on its surest path. The main one is always among them."""
+    chosen: dict[object, Launch] = {}
+    for each in sorted(launched, key=lambda each: (each is not main, each.path)):
+        chosen.setdefault(each.call.name if each.call else each.kernel, each)
+    kept = set(islice(chosen.values(), MOST_STEPS))
+    steps = {}
+    for each in (each for each in launched if each in kept):
+        kernel = kernels[each.kernel] if each.kernel else None
+        called, library = (each.call.name, each.call.library) if each.call else ("", "")
+        steps[each] = Step(
+            name=kernel.label if kernel else called[:_LONGEST_NAME],
+            line=program.lines.number_at(each.offset),
+            text=program.lines.quote(each.offset),
+            kernel=kernel,
+            library=library,
+            is_conditional=each.path != Path.ALWAYS and len(kept) > 1,
+        )
+    return steps
 
 
 def _kernels(program: Program) -> dict[Definition, Kernel]:
@@ -167,16 +186,3 @@ def _kernel(program: Program, kernel: Definition, distinct_name: str) -> Kernel:
         is_reached=kernel in program.reach.called,
         distinct_name=distinct_name,
     )
-
-
-def _hidden_code(program: Program) -> str:
-    """A sentence on code that the file holds but that cannot be read, or nothing."""
-    live = set(program.live)
-    long_literals = (each for each in program.literals if len(each.body) > 50)
-    literals = [each for each in long_literals if program.python_at(each.start) in live]
-    packed_size = sum(each.packed_size for each in literals)
-    if packed_size >= _SHORTEST_PACKED and any(_UNPACKS.search(each.code) for each in live):
-        return "It holds packed code, which is not unpacked."
-    if any(each.is_python and _PYTHON_KERNEL.search(each.body) for each in literals):
-        return "It keeps Python kernels in strings, which are not read."
-    return ""

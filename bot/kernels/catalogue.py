@@ -13,6 +13,7 @@ class Signs:
 
     cpp: Sequence[str] = ()
     dsl: Sequence[str] = ()
+    host: Sequence[str] = ()
     python: Sequence[str] = ()
     above_one: Sequence[str] = ()
     switched_on: Sequence[str] = ()
@@ -59,6 +60,8 @@ TECHNIQUES: Mapping[str, Technique] = {
 }
 STRATEGIES: Mapping[str, Technique] = {name: each for name, each in TECHNIQUES.items() if each.is_strategy}
 LIBRARIES: Mapping[str, Signs] = {name: Signs(**signs) for name, signs in _DATA["library"].items()}
+CALLS: Mapping[str, Sequence[str]] = _DATA["call"]
+STAGES: Mapping[str, Sequence[str]] = _DATA["stage"]
 _GPU_NAME = re.compile(r"([A-Z]+\d+)X?(?:X(\d+))?(?:[_-]\w+)?")  # as in MI355X, MI300x8 and B200_Nebius
 
 

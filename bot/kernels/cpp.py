@@ -4,12 +4,12 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 import tree_sitter_cuda
 from tree_sitter import Language, Node
 
-from bot.kernels.definitions import Definition, Role, Unreadable
+from bot.kernels.definitions import WORD, Definition, Role, Unreadable
 from bot.kernels.lines import Span, blanked
 from bot.kernels.trees import parse_tree
 
@@ -27,6 +27,10 @@ _ATTRIBUTE = re.compile(
 _KERNEL_START = re.compile(
     r'^(?:template ?<[^;{}]{0,300}>\s*)?(?:extern "C" |static )?__global__[^;{}\\]{0,3000}\{', re.MULTILINE
 )
+_MACRO = re.compile(r"#[ \t]*define[ \t]+(\w+)(\([^()\n]*\))?((?:.*\\\n)*.*)")
+_KERNEL_IN_MACRO = re.compile(r"__global__[^{;]{0,300}?\bvoid\b[\s\\]+(\w+)([\w #]{0,80})\(")
+_QUALIFIER = re.compile(r"__(?:launch_bounds|cluster_dims|maxnreg|attribute|global|device|forceinline)__")
+_MOST_MACROS = 30
 _BINDINGS = re.compile(r"(?:PYBIND11_MODULE|TORCH_LIBRARY)\w*\s*\(")
 _BINDING = re.compile(r"\.(?:def|impl)\w*\(\s*\"(\w+)")
 _CONTAINERS = re.compile(
@@ -84,6 +88,9 @@ def cpp_definitions(code: str, strings: Sequence[Span]) -> Iterator[Definition]:
     if any(statement.count("<") > _MOST_ANGLES for statement in re.split("[;{}]", code)):
         raise RecursionError
     confusing = [*(found.span() for found in _ATTRIBUTE.finditer(code)), *_partial_alternatives(code)]
+    macro_uses = list(_qualifying_macros(code))
+    confusing += [span for span, body in macro_uses if "void" not in body]
+    marks = [start for (start, _), body in macro_uses if "__global__" in body]
     data = blanked(code, confusing).encode("ascii", errors="replace")  # so that bytes are characters
     deadline = time.thread_time() + MOST_SECONDS
     for start, end in _units(code, strings):
@@ -96,7 +103,40 @@ def cpp_definitions(code: str, strings: Sequence[Span]) -> Iterator[Definition]:
                 if first < last:
                     afresh += _definitions(code, _parse(data, (first, last), deadline))
             found = max(found, afresh, key=_count_kernels)
+        for each in found:
+            _settle_macros(code, each, marks)
         yield from found
+
+
+def _qualifying_macros(code: str) -> Iterator[tuple[Span, str]]:
+    """The uses of macros that stand for a function's qualifiers, each with what it stands for."""
+    macros = (each for each in _MACRO.finditer(code) if _QUALIFIER.search(each[3]) and "{" not in each[3])
+    for macro in islice(macros, _MOST_MACROS):
+        arguments = r"\s*\((?:[^()]|\([^()]{0,99}\)){0,199}\)" if macro[2] else r"\b"
+        for use in re.compile(macro[1] + arguments).finditer(code, macro.end()):
+            before = code[max(0, use.start() - 200) : use.start()].rpartition("\n")[2]
+            if "#" not in before and not re.search(r"\w\Z", before):
+                yield use.span(), macro[3]
+
+
+def _settle_macros(code: str, definition: Definition, marks: Sequence[int]) -> None:
+    """Makes a kernel of a function that a macro marks as one, and of a macro that defines one."""
+    if definition.role == Role.HOST and marks:
+        body = code.find("{", definition.start, definition.end)
+        line = code.rfind("\n", 0, definition.start)
+        if any(line <= mark < body for mark in marks):
+            definition.role = Role.KERNEL
+    elif definition.role == Role.DATA and code.startswith("#", definition.start):
+        macro = _MACRO.match(code, definition.start)
+        kernel = _KERNEL_IN_MACRO.search(_ATTRIBUTE.sub("", macro[3])) if macro and "{" in macro[3] else None
+        if macro and kernel:
+            definition.role = Role.KERNEL
+            if kernel[1] in WORD.findall(macro[2] or ""):  # named by an argument, so it goes by the macro's name
+                names = re.findall(rf"{macro[1]}\(\s*([^\W\d]\w*)", code)
+                definition.other_names.update(set(names) - {kernel[1]})
+            else:
+                definition.name = kernel[1]
+                definition.other_names.update(re.findall(rf"{kernel[1]}\w*", code) if "##" in kernel[2] else ())
 
 
 def _definitions(code: str, tree: Node) -> Iterator[Definition]:

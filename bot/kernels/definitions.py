@@ -9,6 +9,7 @@ from functools import cached_property
 
 ENTRY_POINT = "custom_kernel"
 WORD = re.compile(r"[^\W\d]\w*")
+_ONLY_WORDS = {code: chr(code) if chr(code).isalnum() or chr(code) == "_" else " " for code in range(128)}
 
 
 class Unreadable(Exception):
@@ -57,6 +58,8 @@ class Definition:
     @cached_property
     def mentions(self) -> set[str]:
         """Every word in its live code."""
+        if self.code.isascii():  # several times faster. Numbers come along, and name nothing
+            return set(self.code.translate(_ONLY_WORDS).split())
         return set(WORD.findall(self.code))
 
 
@@ -76,6 +79,7 @@ def reach(definitions: Sequence[Definition]) -> Reach:
     """
     module = definitions[0]
     entries = [each for each in definitions if each.is_entry_point and not each.is_cpp]
+    entries = entries or [each for each in definitions if each.is_entry_point]
     if not entries:
         return Reach(set(definitions), set())
     on_host = [each for each in definitions if not each.is_on_gpu]

@@ -1,14 +1,16 @@
 """Finds the catalogue's evidence in the code that runs."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, partial
-from itertools import accumulate, islice
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache, partial
 
-from bot.kernels.catalogue import LIBRARIES, TECHNIQUES, Signs
+from bot.kernels.calls import Calls
+from bot.kernels.catalogue import TECHNIQUES, Signs
 from bot.kernels.definitions import WORD, Definition
+from bot.kernels.joined import JoinedCode
 from bot.kernels.program import Program
+from bot.kernels.rules import RULES, Facts
+from bot.kernels.stages import Stages
 
 _MOST_NAMES = 60  # settings looked up in one file
 _MOST_VALUES = 300  # places tried for each
@@ -17,76 +19,59 @@ _ASSIGNED = re.compile(
         ( \([^()]{0,200}\) | \[[^\[\]]{0,200}\] | [^,;\n)}]{1,120} )""",
     re.VERBOSE,
 )
+_QUESTION = re.compile(r"[\w.()\[\] ]{1,80}== ?\d+\)? *\n")  # a comparison asks, and sets nothing
 _REFERENCE = re.compile(r"""\*?(?:\w+(?:\.get\(|[.\[])["']?)*?([^\W\d]\w*)["']?\]?(?:\[\d\])?""")
 
 
-class JoinedCode:
-    """Some definitions' code as one text, whose offsets lead back to the file's."""
-
-    def __init__(self, definitions: Iterable[Definition]) -> None:
-        self._pieces = [piece for each in definitions for piece in each.pieces]
-        self._starts = [0, *accumulate(len(text) + 1 for _, text in self._pieces)]
-        self.text = "\n".join(text for _, text in self._pieces)
-
-    def in_file(self, offset: int) -> int:
-        """The offset in the file of an offset in this text."""
-        piece = bisect_right(self._starts, offset) - 1
-        return self._pieces[piece][0] + offset - self._starts[piece]
-
-    def find(self, pattern: str) -> Iterator[re.Match[str]]:
-        """Matches that start a word. A `\\b` in front would cost `re` its fast search for a literal prefix."""
-        matches = re.compile(pattern).finditer(self.text)
-        return (found for found in islice(matches, 10_000) if self.starts_word(found.start()))
-
-    def starts_word(self, offset: int) -> bool:
-        return not (offset and WORD.fullmatch("_" + self.text[offset - 1 : offset + 1]))
+_SETTINGS = [name for each in TECHNIQUES.values() for name in (*each.evidence.above_one, *each.evidence.switched_on)]
+_SETTING = re.compile(f"(?i)_?(?:{'|'.join(_SETTINGS)})")
 
 
 class Detector:
-    """Finds the techniques and libraries that a program's live code uses."""
+    """Finds the techniques and strategies that a program's live code uses."""
 
-    def __init__(self, program: Program, main_kernel: Definition | None) -> None:
-        self._program = program
-        live = sorted(program.live, key=lambda each: (each is not main_kernel, not each.is_on_gpu))
+    def __init__(self, program: Program, calls: Calls, main_kernel: Definition | None) -> None:
+        self._called = calls.called
+        first = {each: place for place, each in enumerate(calls.bodies[main_kernel])} if main_kernel else {}
+        live = sorted(program.live, key=lambda each: (first.get(each, len(first)), not each.is_on_gpu))
         self._all = JoinedCode(live)
         self._cpp = JoinedCode(each for each in live if each.is_cpp)
         self._python = JoinedCode(each for each in live if not each.is_cpp)
         self._dsl = JoinedCode(each for each in live if each.toolchain and not each.is_cpp)
-        self._words = {word for each in live for word in each.mentions}
-        self._vocabulary = "\n".join(sorted(word for word in self._words if len(word) <= 60))
+        # The reference's own re-layout of scales is pasted into many files.
+        self._host = JoinedCode(each for each in calls.called if not each.is_on_gpu and each.name != "to_blocked")
+        words = set().union(*(each.mentions for each in live))
+        self._vocabulary = "\n".join(sorted(word for word in words if len(word) <= 60 and _is_setting(word)))
         self._values = cache(partial(_values, self._all))
         self._switched_on: dict[tuple[str, int], int | None] = {}
 
-    def techniques(self) -> dict[str, int]:
-        """The techniques in use, each with the offset in the file that shows it."""
-        return self._first_places({name: each.evidence for name, each in TECHNIQUES.items()})
-
-    def libraries(self) -> dict[str, int]:
-        """The libraries in use, each with the offset of a call."""
-        return self._first_places(LIBRARIES)
-
-    def _first_places(self, signs_by_name: Mapping[str, Signs]) -> dict[str, int]:
-        found = {name: next(self._places(signs), None) for name, signs in signs_by_name.items()}
-        return {name: offset for name, offset in found.items() if offset is not None}
+    def techniques(self, stages: Stages, *, has_product: bool) -> dict[str, int]:
+        """The ideas in use, each with the offset in the file that shows it."""
+        facts = Facts(self._called, stages, has_product, self._cpp, self._dsl, self._python, self._host)
+        places = {}
+        for name, technique in TECHNIQUES.items():
+            offset = RULES[name](facts) if name in RULES else None
+            if offset is None:
+                offset = next(self._places(technique.evidence), None)
+            if offset is not None:
+                places[name] = offset
+        return places
 
     def _places(self, signs: Signs) -> Iterator[int]:
         """The offsets in the file that show any of these signs, the best evidence first."""
-        yield from self._matches(self._cpp, signs.cpp)
-        yield from self._matches(self._dsl, signs.dsl)
-        yield from self._matches(self._python, signs.python)
+        searches = (
+            (self._cpp, signs.cpp),
+            (self._dsl, signs.dsl),
+            (self._host, signs.host),
+            (self._python, signs.python),
+        )
+        for code, patterns in searches:
+            for pattern in patterns if code.text else ():
+                offset = code.shows(pattern, self._all)
+                if offset is not None:
+                    yield offset
         yield from self._settings(signs.above_one, least=2)
         yield from self._settings(signs.switched_on, least=1)
-        if signs.packages:
-            yield from self._uses(signs.packages)
-
-    def _matches(self, code: JoinedCode, patterns: Sequence[str]) -> Iterator[int]:
-        if not code.text:
-            return
-        for pattern in patterns:
-            shown, *also_needed = pattern.split(" && ")
-            found = next(code.find(shown), None)
-            if found and all(any(self._all.find(needed)) for needed in also_needed):
-                yield code.in_file(found.start())
 
     def _settings(self, patterns: Sequence[str], least: int) -> Iterator[int]:
         for name in self._names_like(patterns):
@@ -94,19 +79,8 @@ class Detector:
             if offset is not None:
                 yield self._all.in_file(offset)
 
-    def _uses(self, packages: Sequence[str]) -> Iterator[int]:
-        """Calls into these packages, then other uses. The last is the likeliest to do the work."""
-        imported = [
-            name
-            for name, origin in self._program.imports.items()
-            if origin.partition(".")[0] in packages and "dtypes" not in origin and name in self._words
-        ]
-        for use in (r"(?:\.\w+)*\(", r"\b(?!\.dtypes)"):
-            uses = (found for name in imported[:_MOST_NAMES] for found in self._python.find(name + use))
-            yield from sorted((self._python.in_file(found.start()) for found in uses), reverse=True)
-
     def _names_like(self, patterns: Sequence[str]) -> list[str]:
-        if not patterns:
+        if not patterns or not self._vocabulary:
             return []
         return re.findall(f"(?im)^_?(?:{'|'.join(patterns)})$", self._vocabulary)
 
@@ -142,6 +116,12 @@ class Detector:
         return True  # it is computed or handed in, and nobody computes a constant 1
 
 
+@lru_cache(maxsize=50_000)
+def _is_setting(word: str) -> bool:
+    """Files share most of their words, so the answers are kept."""
+    return bool(_SETTING.fullmatch(word))
+
+
 def _values(code: JoinedCode, name: str) -> list[tuple[int, str]]:
     """What `name` is set to, and where."""
     values = []
@@ -152,5 +132,6 @@ def _values(code: JoinedCode, name: str) -> list[tuple[int, str]]:
             break
         assigned = code.starts_word(offset) and _ASSIGNED.match(code.text, offset + len(name))
         if assigned:
-            values.append((offset, assigned[1]))
+            is_question = _QUESTION.match(code.text, assigned.start(1))
+            values.append((offset, "False" if is_question else assigned[1]))
     return values

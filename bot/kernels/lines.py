@@ -1,8 +1,8 @@
 """A file as numbered lines, and as text with parts blanked out so that every offset still holds."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
 
 from bot.core.text import ELLIPSIS
 
@@ -55,7 +55,7 @@ class Lines:
 
     def __init__(self, text: str) -> None:
         self._text = text
-        self._starts = [0, *(found.end() for found in re.finditer("\n", text)), len(text) + 1]
+        self._starts = [0, *accumulate([len(line) + 1 for line in text.split("\n")])]
 
     def start(self, number: int) -> int:
         return self._starts[number - 1]

@@ -28,7 +28,8 @@ _LICENCE = re.compile(
 )
 _TEMPLATE = re.compile(
     r"(?i)this is a submission template|popcorn.cli|you can automatically route|tutorial on submitting"
-    r"|this script is a template|this file (?:was|is) auto-?generated|^\W*(?:kernel )?configuration parameters"
+    r"|this script (?:is|provides) a template|^\W*do not change this"
+    r"|this file (?:was|is) auto-?generated|^\W*(?:kernel )?configuration parameters"
 )
 _CODE = re.compile(r"\s*(?:import \w|from [\w.]+ import|def \w+\(|@\w+\.|[\w.\[\]\"']+ = \S+$|__global__)")
 _RULE = re.compile(r"[=\-*#~_─━═]{4,}")

@@ -55,7 +55,7 @@ def test_a_tuned_constant_is_that_and_no_rewrite(template, name):
 
 def test_names_techniques_and_kernels():
     old = cuda("atomicAdd(out, 1);", before="__global__ void clear() {}", host="clear<<<1, 1>>>();")
-    new = cuda("__shared__ int s;", before="__global__ void finish() {}", host="finish<<<1, 1>>>();")
+    new = cuda("__shared__ int s[8];", before="__global__ void finish() {}", host="finish<<<1, 1>>>();")
     changes = between(old, new)
     assert (changes.techniques_added, changes.techniques_dropped) == (("shared-memory",), ("atomics",))
     assert (changes.kernels_added, changes.kernels_removed) == (("finish",), ("clear",))

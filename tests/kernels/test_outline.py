@@ -56,7 +56,7 @@ def test_however_a_file_was_saved_it_reads_the_same(save):
     assert analyse(save(source)) == read(source)
 
 
-def test_the_main_kernel_is_the_largest_that_is_reached():
+def test_of_like_kernels_the_main_one_is_the_largest_that_is_reached():
     assert read(cuda(before=SPARE)).main_kernel.name == "scale"
     assert read(cuda(before=SPARE, host="spare<<<1, 1>>>(0);")).main_kernel.name == "spare"
 
@@ -153,7 +153,7 @@ def test_a_bare_cuda_file_is_read_whole():
     ("source", "library", "toolchain", "evidence"),
     [
         ("import torch\ndef custom_kernel(x):\n    return torch.matmul(x, x)", "PyTorch", "pytorch", "torch.matmul"),
-        ("from aiter import dtypes\ndef custom_kernel(x):\n    return x.to(dtypes.fp8)", "PyTorch", "pytorch", "def"),
+        ("from aiter import dtypes\ndef custom_kernel(x):\n    return x.to(dtypes.fp8)", "PyTorch", "pytorch", "x.to("),
         ("from aiter.mla import decode\ndef custom_kernel(x):\n    return decode(x)", "AITER", "aiter", "decode(x)"),
         (cuda().replace("scale<<<1, 32>>>", "cublasLtMatmul"), "cuBLASLt", "cuda", "cublasLtMatmul("),
     ],
