@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 _LINE = re.compile(r"^([ \t]*)(?:\} *)?([^\s){#].*)", re.MULTILINE)
-_BRANCH = re.compile(r"(?:if|elif|else|case|switch|default|except|catch)\b")
+KEYWORDS = ("if", "elif", "else", "case", "switch", "default", "except", "catch")
+_BRANCH = re.compile(rf"(?:{'|'.join(KEYWORDS)})\b")
 _LAST_RESORT = re.compile(r"else *[:{]|else *$|default *:")
 # Such a condition fills a cache or checks that a module was built, and chooses no path.
 _SET_UP = re.compile(r"if\b.*(?: is (?:not )?None| not in |nullptr)")
@@ -44,7 +45,7 @@ class Branches:
             if _BRANCH.match(text):
                 own = _Line(line.start(), max(outer.path, _path_of(text)), line.start())
                 open_branches.append((indent, own))
-            if own is not self._lines[-1]:
+            if own.branch_start != self._lines[-1].branch_start:
                 self._lines.append(_Line(line.start(), own.path, own.branch_start))
             if own.branch_start >= 0 and "return" in text:
                 self.early_returns.append((own.branch_start, line.end()))

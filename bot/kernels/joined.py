@@ -11,8 +11,8 @@ from bot.kernels.definitions import Definition
 _MOST_MATCHES = 10_000
 _LONGEST_ARGUMENTS = 4000
 _BRACKET = re.compile(r"[()\[\]{}]")
-_PREFIX = re.compile(r"(?:(?:\w|\\\.)(?![?*{]))*")
-_GROUP = re.compile(r"\\.|\[[^\]]*\]|[()|]")
+_PATTERN_PART = re.compile(r"(\\.|\[\^?(?:\\.|[^\]\\])*\]|.)([?*+]|\{[\d,]+\})?")
+_PLAIN = re.compile(r"[\w:=<>,;#@ -]|\\\W")
 
 
 class JoinedCode:
@@ -30,11 +30,10 @@ class JoinedCode:
 
     def find(self, pattern: str) -> Iterator[re.Match[str]]:
         """Matches that start a word. A `\\b` in front would cost `re` its fast search for a literal prefix."""
-        prefix, compiled = _compiled(pattern)
-        start = self.text.find(prefix)
-        if start < 0:
+        needed, compiled = _compiled(pattern)
+        if needed not in self.text:
             return iter(())
-        matches = islice(compiled.finditer(self.text, start), _MOST_MATCHES)
+        matches = islice(compiled.finditer(self.text), _MOST_MATCHES)
         return (found for found in matches if self.starts_word(found.start()))
 
     def shows(self, sign: str, around: "JoinedCode | None" = None) -> int | None:
@@ -65,11 +64,15 @@ class JoinedCode:
 
 @lru_cache(maxsize=2048)
 def _compiled(pattern: str) -> tuple[str, re.Pattern[str]]:
-    """A pattern, and the text that every match starts with, which `str.find` looks for much faster."""
+    """The longest text that every match holds, which `in` rules out much faster; and the pattern."""
+    runs = [""]
     depth = 0
-    for mark in _GROUP.findall(pattern):
-        depth += {"(": 1, ")": -1}.get(mark, 0)
-        if mark == "|" and depth == 0:
+    for part, repeat in _PATTERN_PART.findall(pattern):
+        if part == "|" and depth == 0:
             return "", re.compile(pattern)
-    prefix = _PREFIX.match(pattern)
-    return prefix[0].replace("\\", "") if prefix else "", re.compile(pattern)
+        depth += {"(": 1, ")": -1}.get(part, 0)
+        if depth == 0 and not repeat and _PLAIN.fullmatch(part):
+            runs[-1] += part[-1]
+        else:
+            runs.append("")
+    return max(runs, key=len), re.compile(pattern)

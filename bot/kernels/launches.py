@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
-from bot.kernels.branches import Branches, Path
+from bot.kernels.branches import KEYWORDS, Branches, Path
 from bot.kernels.calls import Calls
 from bot.kernels.definitions import Definition, Role
 from bot.kernels.joined import JoinedCode
@@ -94,7 +94,7 @@ class _Walk:
         targets = {name: [each for each in self._calls.meant_by(name, caller) if _may_launch(each)] for name in names}
         if not found and not any(targets.values()):
             return code, None, []
-        branches = Branches(code.text)
+        branches = Branches("" if caller.mentions.isdisjoint(KEYWORDS) else code.text)
         sites = [_Site(call.at, branches.path_at(call.at), call) for call in found]
         for name, meant in targets.items():
             uses = _uses(code, name) if meant else []

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 
 from bot.kernels.catalogue import CALLS, LIBRARIES
 from bot.kernels.definitions import Definition, Role
@@ -49,6 +50,7 @@ class LibraryCalls:
             alias = _ALIAS.fullmatch(each.code.strip()) if each.role == Role.DATA else None
             if alias and alias[2] in self._imports:
                 self._imports[alias[1]] = self._imports[alias[2]] + alias[3]
+        self._kind_of = cache(self._python_call)
         self._layers = dict(_LAYER.findall(program.text)) if "nn." in program.text else {}
 
     def made_by(self, caller: Definition, code: JoinedCode) -> Iterator[LibraryCall]:
@@ -58,11 +60,12 @@ class LibraryCalls:
         return iter(()) if caller.toolchain else self._in_python(caller, code)
 
     def _in_python(self, caller: Definition, code: JoinedCode) -> Iterator[LibraryCall]:
-        for found in _DOTTED.finditer(code.text):
+        may_call = "(" in code.text or not caller.mentions.isdisjoint(self._imports)
+        for found in _DOTTED.finditer(code.text) if may_call else ():
             name = found[0]
             if "." in name or name in self._imports:
                 is_called = code.text.startswith(("(", "["), found.end())
-                known = self._python_call(name, is_called=is_called)
+                known = self._kind_of(name, is_called=is_called)
                 if known:
                     yield LibraryCall(found.start(), name.lstrip("."), *known, is_only_named=not is_called)
         for found in _PRODUCT.finditer(code.text):

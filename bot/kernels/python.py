@@ -24,6 +24,10 @@ _DECORATORS = {
 }
 
 
+def _sets_a_local(node: ast.AST) -> bool:
+    return type(node) is ast.Assign and len(node.targets) == 1 and type(node.targets[0]) is ast.Name
+
+
 class PythonOutline:
     """Walks a file's statements once, and keeps what it learns as attributes."""
 
@@ -44,7 +48,9 @@ class PythonOutline:
     def _block(self, body: Sequence[ast.AST], owner: Definition, depth: int) -> None:
         has_left = False
         for node in body:
-            if isinstance(node, ast.stmt):
+            if owner.name and not has_left and _sets_a_local(node):  # most statements, and they tell nothing
+                self.nesting.append(depth)
+            elif isinstance(node, ast.stmt):
                 if has_left:
                     self.idle.append(self._span(node))
                 self._statement(node, owner, depth)

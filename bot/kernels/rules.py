@@ -94,8 +94,8 @@ _SIZE_TESTS = (
     r"case (\d{2,}|\([\d, ]{4,60}\)) ?:",
     r"\((?<![\w\]]\()(\d+,[\d, ]{0,80}\d\d[\w, ]{0,40}|\d{2,},[\d, ]{1,80})\) ?:(?! *\n)",
     r"key\((\d+,[\d, ]{1,80})\) ?:",
-    r"\n +(\d{3,}) ?: ?[({\[a-zA-Z_]",
-    r"""["']((?:[A-Z]=)?\d+[-x_,](?:[A-Z]=)?\d{3,}[-x_,\d]*)["'] ?:""",
+    r"\n(?: {4}|\t){1,3}(\d{3,}): ?[({\[a-zA-Z_]",
+    r'"((?:[A-Z]=)?\d+[-x_,](?:[A-Z]=)?\d{3,}[-x_,\d]*)":',
 )
 _NO_SIZE = re.compile(r"(?i)capab|major|\bsm|arch|warp|lane|thread|tid\b|block|tile|cta|bits|width|err|status|%|check")
 

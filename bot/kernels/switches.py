@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 from typing import Any
 
 _BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
@@ -20,7 +21,12 @@ def statements_in(body: Sequence[ast.AST]) -> Iterator[ast.AST]:
 
 def blocks_of(node: ast.AST) -> list[list[ast.AST]]:
     """The lists of statements directly inside a node."""
-    return [getattr(node, name) for name in _BLOCKS if name in node._fields]
+    return [getattr(node, name) for name in _block_names(node._fields)]
+
+
+@cache
+def _block_names(fields: tuple[str, ...]) -> list[str]:
+    return [name for name in _BLOCKS if name in fields]
 
 
 def targets_of(node: ast.AST) -> list[ast.expr]:
@@ -41,21 +47,27 @@ class Switches:
     """The top-level names that are given one constant and never another value."""
 
     def __init__(self, module: ast.Module) -> None:
-        bindings: Counter[str] = Counter()
-        for node in statements_in(module.body):
-            bindings.update(target.id for target in targets_of(node) if isinstance(target, ast.Name))
-            if isinstance(node, ast.FunctionDef):
-                bindings.update(each.arg for each in (*node.args.args, *node.args.kwonlyargs))
-            elif isinstance(node, ast.Global):
-                bindings.update(node.names)
-        self._values: dict[str, Any] = {"__name__": "submission"}
+        self._module = module
+        self._values: dict[str, Any] = {}
         for node in module.body:
             match node:
                 case (
                     ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(value=value))
                     | ast.AnnAssign(target=ast.Name(id=name), value=ast.Constant(value=value))
-                ) if bindings[name] == 1:
+                ):
                     self._values[name] = value
+
+    @cached_property
+    def _bindings(self) -> Counter[str]:
+        """How often each name is bound. Most files test no constant, and never need it."""
+        names: list[str] = []
+        for node in statements_in(self._module.body):
+            names += [target.id for target in targets_of(node) if isinstance(target, ast.Name)]
+            if isinstance(node, ast.FunctionDef):
+                names += [each.arg for each in (*node.args.args, *node.args.kwonlyargs)]
+            elif isinstance(node, ast.Global):
+                names += node.names
+        return Counter(names)
 
     def truth(self, test: ast.expr) -> bool | None:
         """Whether a condition holds, or None where only running it would tell."""
@@ -83,6 +95,8 @@ class Switches:
         """A list of the node's value, or an empty one. None could be the value itself."""
         if isinstance(node, ast.Constant):
             return [node.value]
-        if isinstance(node, ast.Name) and node.id in self._values:
+        if isinstance(node, ast.Name) and node.id == "__name__":
+            return ["submission"]
+        if isinstance(node, ast.Name) and node.id in self._values and self._bindings[node.id] == 1:
             return [self._values[node.id]]
         return []

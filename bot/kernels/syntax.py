@@ -4,12 +4,8 @@ Python's own parser has the last word: tree-sitter-python rejects some valid fil
 """
 
 import ast
-import io
 import re
-import tokenize
 import warnings
-from bisect import bisect_left
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
@@ -19,8 +15,15 @@ from bot.kernels.literals import Literal
 from bot.kernels.newer_syntax import in_older_syntax
 
 _RUNNERS_PYTHON = (3, 13)
-_OPENING = re.compile(r"(\w*)('''|\"\"\"|'|\")")
-_COMMENT = re.compile("#.*")
+_STRING_OR_COMMENT = re.compile(
+    r"""\#.*
+      | \"\"\" [^"\\]* (?:(?:\\[\s\S]|"(?!"")) [^"\\]*)* \"\"\"
+      | \'\'\' [^'\\]* (?:(?:\\[\s\S]|'(?!\'\')) [^'\\]*)* \'\'\'
+      | " [^"\\\n]* (?:\\[\s\S] [^"\\\n]*)* "?
+      | ' [^'\\\n]* (?:\\[\s\S] [^'\\\n]*)* '?""",
+    re.VERBOSE,
+)
+_PREFIX = re.compile(r"\b[rRbBfFuU]{1,2}\Z")
 
 
 class Syntax:
@@ -50,14 +53,11 @@ class Syntax:
     @cached_property
     def literals(self) -> list[Literal]:
         """Every string that is not inside another, in order."""
-        runs = sorted(self.span(node) for node in self._string_nodes())
-        return [self._literal(*span) for run in runs for span in self._strings_in(*run)]
+        return [self._literal(token) for token in self._tokens if token[0][0] != "#"]
 
     def comments(self) -> list[Span]:
         """Where the comments are. A `#` in a string starts none."""
-        edges = [0, *(edge for literal in self.literals for edge in literal.span), len(self.text)]
-        between_strings = zip(edges[::2], edges[1::2], strict=True)
-        return [found.span() for gap in between_strings for found in _COMMENT.finditer(self.text, *gap)]
+        return [token.span() for token in self._tokens if token[0][0] == "#"]
 
     def _parse(self) -> ast.Module:
         with warnings.catch_warnings(action="ignore"):
@@ -77,59 +77,32 @@ class Syntax:
         breaks_lost = self.text[: self._lines.start(error.lineno)].count("\n") - (error.lineno - 1)
         return f", at line {error.lineno + breaks_lost:,}"
 
-    def _string_nodes(self) -> Iterator[ast.expr]:
-        """The string nodes. Quicker than `ast.walk`, as it skips those whose lines hold no quote."""
-        lines = self._parsed.split("\n")
-        quoted = [number for number, line in enumerate(lines, 1) if '"' in line or "'" in line]
-        stack: list[ast.AST] = [self.module]
-        while stack:
-            node = stack.pop()
-            if isinstance(node, ast.stmt | ast.expr):
-                index = bisect_left(quoted, _first_line(node))
-                if index == len(quoted) or quoted[index] > (node.end_lineno or node.lineno):
-                    continue
-            match node:
-                case ast.JoinedStr() | ast.Constant(value=str() | bytes()):
-                    yield node
-                case ast.Name() | ast.Constant():
-                    pass
-                case _:
-                    stack += ast.iter_child_nodes(node)
+    @cached_property
+    def _tokens(self) -> list[re.Match[str]]:
+        """The strings and comments. The file is known to be valid, so a pattern finds them, and faster than a walk."""
+        tokens = list(_STRING_OR_COMMENT.finditer(self._parsed))
+        if any(self._ends_inside_field(token) for token in tokens if token[0][0] != "#"):
+            with suppress(TimeoutError):
+                return list(_STRING_OR_COMMENT.finditer(in_older_syntax(self._parsed)))
+        return tokens
 
-    def _strings_in(self, start: int, end: int) -> list[Span]:
-        """The strings of one node: `ast` joins those that stand side by side."""
-        body_start, quote = self._opening(start)
-        if self._parsed.find(quote, body_start) == end - len(quote):
-            return [(start, end)]
-        with warnings.catch_warnings(action="ignore"):
-            spans = list(_string_tokens(f"({self._parsed[start:end]})"))
-        return [(start + first - 1, start + last - 1) for first, last in spans]
+    def _ends_inside_field(self, token: re.Match[str]) -> bool:
+        """From Python 3.12, an f-string's field may hold the string's own quote, or a line break."""
+        if "f" not in self._prefix(token):
+            return False
+        fields = token[0].replace("{{", "")
+        return fields.rfind("{") > fields.rfind("}") or fields.count("{") > fields.count("}")
 
-    def _literal(self, start: int, end: int) -> Literal:
-        body_start, quote = self._opening(start)
-        prefix = self.text[start : body_start - len(quote)]
-        return Literal(body_start, self.text[body_start : end - len(quote)], prefix.lower())
+    def _literal(self, token: re.Match[str]) -> Literal:
+        quotes = 3 if token[0].startswith(('"""', "'''")) else 1
+        start, end = token.start() + quotes, token.end() - quotes
+        return Literal(start, self.text[start:end], self._prefix(token))
 
-    def _opening(self, start: int) -> tuple[int, str]:
-        """Where the body of the string at `start` begins, and its quote."""
-        found = _OPENING.match(self._parsed, start)
-        assert found
-        return found.end(), found[2]
+    def _prefix(self, token: re.Match[str]) -> str:
+        found = _PREFIX.search(self._parsed, max(0, token.start() - 2), token.start())
+        return found[0].lower() if found else ""
 
 
 def _first_line(node: ast.stmt | ast.expr) -> int:
     decorators: list[ast.expr] = getattr(node, "decorator_list", [])
     return decorators[0].lineno if decorators else node.lineno
-
-
-def _string_tokens(code: str) -> Iterator[Span]:
-    """The outermost strings. From Python 3.12 an f-string is many tokens, and may hold others."""
-    lines = Lines(code)
-    start = depth = 0
-    for token in tokenize.generate_tokens(io.StringIO(code).readline):
-        kind = tokenize.tok_name[token.type]
-        if depth == 0:
-            start = lines.start(token.start[0]) + token.start[1]
-        depth += {"FSTRING_START": 1, "FSTRING_END": -1}.get(kind, 0)
-        if depth == 0 and kind in ("STRING", "FSTRING_END"):
-            yield start, lines.start(token.end[0]) + token.end[1]

@@ -6,7 +6,7 @@ from tree_sitter import Language, Node, Parser, Range
 
 from bot.kernels.lines import Span
 
-_CHUNK = 512
+_CHUNK = 1024
 
 
 def parse_tree(language: Language, data: bytes, span: Span, deadline: float) -> Node:
