@@ -10,6 +10,7 @@ from bot.kernels.program import Program
 
 _MOST_CALLEES = 200  # of one kernel
 _MOST_WEIGHED = 200  # kernels
+_MOST_NAMESAKES = 20
 
 
 class Calls:
@@ -31,7 +32,7 @@ class Calls:
 
     def meant_by(self, name: str, caller: Definition) -> list[Definition]:
         """What a name stands for there: its own class's or string's, if that has one."""
-        named = [each for each in self._by_name.get(name, ())[:_MOST_CALLEES] if _can_name(caller, each)]
+        named = [each for each in self._by_name.get(name, ())[:_MOST_NAMESAKES] if _can_name(caller, each)]
         scopes = (caller, caller.parent) if caller.parent and caller.parent.name else (caller,)
         return [each for each in named if each.parent in scopes] or named
 
