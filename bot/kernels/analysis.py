@@ -21,7 +21,7 @@ from bot.kernels.unread import hidden_code, missing_kernel, why_unknown
 from bot.kernels.work import main_launch
 
 # Raise it when the same file would be analysed differently, and stored analyses are made again.
-VERSION = 8
+VERSION = 9
 
 MOST_BYTES = 1_000_000
 MOST_LINES = 50_000

@@ -2,6 +2,7 @@
 
 import re
 import time
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import islice, pairwise
@@ -90,7 +91,7 @@ def cpp_definitions(code: str, strings: Sequence[Span]) -> Iterator[Definition]:
     confusing = [*(found.span() for found in _ATTRIBUTE.finditer(code)), *_partial_alternatives(code)]
     macro_uses = list(_qualifying_macros(code))
     confusing += [span for span, body in macro_uses if "void" not in body]
-    marks = [start for (start, _), body in macro_uses if "__global__" in body]
+    marks = sorted(start for (start, _), body in macro_uses if "__global__" in body)
     data = blanked(code, confusing).encode("ascii", errors="replace")  # so that bytes are characters
     deadline = time.thread_time() + MOST_SECONDS
     for start, end in _units(code, strings):
@@ -124,7 +125,7 @@ def _settle_macros(code: str, definition: Definition, marks: Sequence[int]) -> N
     if definition.role == Role.HOST and marks:
         body = code.find("{", definition.start, definition.end)
         line = code.rfind("\n", 0, definition.start)
-        if any(line <= mark < body for mark in marks):
+        if bisect_left(marks, line) < bisect_left(marks, body):
             definition.role = Role.KERNEL
     elif definition.role == Role.DATA and code.startswith("#", definition.start):
         macro = _MACRO.match(code, definition.start)

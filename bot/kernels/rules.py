@@ -51,10 +51,11 @@ _HOST_CASTS = (
     r"\.bfloat16\(\)",
     r"\.to\(\w+::k(?:B?Float16|Half)",
 )
+# Lines that cast the output, a table of angles, or narrow data that is being widened.
 _RESULT_OR_WIDENED = re.compile(
-    r"(?i)^\s*(?:return\b(?!.*(?:fp8|float8))|(?:c|o|y|out|output|res|result|final|acc)(?:_ref|_out)?(?:\[.*\])? ?=)"
-    r"|^\s*\)|cos|sin\b|theta|arange|/ half"
-    r"|store|copy_|dequant|lut|table|fp4|\bsf|(?:mm|matmul|einsum|linear)\(.*\)\.(?:to|half|bfloat16)\([\w.]*\)$"
+    r"(?i)^\s*(?:return\b(?!.*(?:fp8|float8))|(?:c|o|y|out|output|res|result|final|acc|_)(?:_ref|_out)?(?:\[.*\])? ?=)"
+    r"|^\s*\)|cos\b|sin\b|theta|arange|/ half"
+    r"|store|copy_|dequant|(?<![a-z])lut|table|fp4|\bsf|(?:mm|matmul|einsum|linear)\(.*\)\.(?:to|half|bfloat16)\([\w.]*\)$"
 )
 _IN_PRODUCT = re.compile(r"(?:mm|matmul|einsum|linear|dot)\(.*\.(?:to\([\w.]*16|half\(|bfloat16\()\)[,)]")
 
@@ -72,13 +73,10 @@ def _lower_precision(facts: Facts) -> int | None:
                     continue
                 if code is facts.host or "8" in cast[0] or _feeds_product(code, cast.start()):
                     return code.in_file(cast.start())
-    # A kernel that multiplies nothing fills an 8-bit buffer.
-    has_helper = not all(map(multiplies, facts.stages.values()))
-    return (
-        facts.host.shows(r"torch\.empty\w*\([^\n]{0,120}dtype ?= ?[\w.]*(?i:fp8|float8)(?!_e8m0)")
-        if has_helper
-        else None
-    )
+    if all(map(multiplies, facts.stages.values())):
+        return None
+    # A kernel that multiplies nothing is there to fill such a buffer.
+    return facts.host.shows(r"torch\.empty\w*\([^\n]{0,120}dtype ?= ?[\w.]*(?i:fp8|float8)(?!_e8m0)")
 
 
 def _feeds_product(code: JoinedCode, at: int) -> bool:
@@ -97,7 +95,8 @@ _SIZE_TESTS = (
     r"\n(?: {4}|\t){1,3}(\d{3,}): ?[({\[a-zA-Z_]",
     r'"((?:[A-Z]=)?\d+[-x_,](?:[A-Z]=)?\d{3,}[-x_,\d]*)":',
 )
-_NO_SIZE = re.compile(r"(?i)capab|major|\bsm|arch|warp|lane|thread|tid\b|block|tile|cta|bits|width|err|status|%|check")
+# Comparisons of hardware, of tiles and of error codes.
+_NO_SIZE = re.compile(r"(?i)capab|major|\bsm|arch|warp|lane|thread|tid\b|block|tile|cta|bits|width|err|status|[%#]")
 
 
 def _shape_paths(facts: Facts) -> int | None:
@@ -115,7 +114,11 @@ def _shape_paths(facts: Facts) -> int | None:
         tests = list(_some(in_kernels, r"const_?expr ?\(\w+ == (\d{4,})"))
         if len({each[1] for each in tests}) >= 2:
             return in_kernels.in_file(tests[0].start())
-    # A macro that tests its argument, used once for each size.
+    return _macro_for_each_size(code)
+
+
+def _macro_for_each_size(code: JoinedCode) -> int | None:
+    """The first use of a macro that tests its first argument, and is used with several numbers."""
     for macro in _some(code, r"#define (\w+)\((\w+)[^\n]{0,200}\n?[^\n]{0,100}if ?\([^\n]{0,80}== ?\(?\2\b"):
         uses = list(_some(code, rf"{macro[1]}\( *\d{{2,}}"))
         if len(uses) >= 2:

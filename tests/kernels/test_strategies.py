@@ -30,6 +30,7 @@ NOT_SHOWN = [
     ("tf32", triton(host="torch.backends.cuda.matmul.allow_tf32 = False")),
     ("changed-layout", triton("tl.dot(x, tl.trans(x))", host="view = data.permute(1, 0)")),
     ("shape-paths", cuda(host="if (k == 2048) n = 1;\nelse if (k <= 7168) n = 2;")),
+    ("shape-paths", cuda(host="\n#if WIDE == 64\n#elif WIDE == 128\n#endif")),
     ("own-norm", triton(host="torch.nn.functional.layer_norm(data)")),
     ("kept-buffers", triton(before="BUILT = {}", host="out = torch.empty(4)\nBUILT[1] = build(out)")),
     ("shared-memory", cuda("__shared__ float s[64];\ns[i] = total;\nif (i < 32) s[i] += s[i + 32];")),
