@@ -17,7 +17,7 @@ LATE_KEY = "\\* sent after the deadline"
 
 ORIGIN_LABELS = {
     Origin.DEMO: "Generated demo data, not real results.",
-    Origin.IMPORTED: f"Data: {DATASET_LINK}, unofficial.",
+    Origin.IMPORTED: f"{DATASET_LINK}, unofficial.",
     Origin.SITE: f"Results from {SITE_NAME}.",
 }
 _CHART_CREDITS = {Origin.IMPORTED: f"{CREDIT}, unofficial", Origin.SITE: f"Results from {SITE_NAME}"}

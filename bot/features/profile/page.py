@@ -16,7 +16,7 @@ from bot.features.profile.value import ProfileActivity, ProfilePage, ProfileRow,
 from bot.render.coverage import has_only_counting
 from bot.render.reply import Page
 
-PAGE_SIZE = 12
+PAGE_SIZE = 20
 
 
 def profile_page(request: Profile, snapshot: Snapshot, person: Person, now: datetime) -> ProfilePage:

@@ -10,7 +10,7 @@ from bot.features.profile.value import ProfileActivity, ProfilePage, ProfileRow
 from bot.render.coverage import NO_DISQUALIFICATIONS
 from bot.render.numbers import stamp, time_text
 from bot.render.phrases import board_caption, board_name
-from bot.render.reply import Button, Menu, Option, Reply, room_after, small
+from bot.render.reply import Button, Menu, Option, Reply, room_after
 from bot.render.winners import winner_names
 
 _MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
@@ -27,15 +27,13 @@ def profile_reply(profile: ProfilePage) -> Reply:
     blocks = [heading, _summary(profile)]
     for stage, rows in groupby(profile.rows, key=lambda row: row.stage):
         blocks += [f"**{stage.capitalize()}**", *map(_board_line, rows)]
-    ending = _activity_line(activity)
-    for line in _cautions(profile.rows):
-        if room_after([*blocks, line, ending]) > 0:
-            blocks.append(line)
+    blocks += [*_cautions(profile.rows), _activity_line(activity)]
 
     pages = profile.page.buttons(lambda number: Profile(person.key, number))
     latest = Button("Latest submissions", Submissions(person.key), opens=True)
     options = [_option(row, person) for row in profile.rows]
-    return Reply([*blocks, ending], [pages, [latest], Menu("See the climb on a board…", options, opens=True)])
+    menu = Menu("See the climb on a board…", options, opens=True)
+    return Reply(blocks, [pages, [latest], menu], boxed=room_after(blocks) < 0)
 
 
 def _summary(profile: ProfilePage) -> str:
@@ -64,10 +62,10 @@ def _cautions(rows: Sequence[ProfileRow]) -> Iterator[str]:
     for row in rows:
         winners = winner_names(row.winners_instead)
         if winners:
-            yield small(f"First on {board_name(row.board)} with a late entry: {winners} won at the deadline.")
+            yield f"\nFirst on {board_name(row.board)} with a late entry: {winners} won at the deadline."
     for row in rows:
         if row.rank == 1 and row.board.unusual_lead:
-            yield small(f"#1 on {board_name(row.board)} is far ahead of the field. {NO_DISQUALIFICATIONS}")
+            yield f"\nFirst place on {board_name(row.board)} is far ahead of the field. {NO_DISQUALIFICATIONS}"
 
 
 def _activity_line(activity: ProfileActivity) -> str:
