@@ -10,7 +10,9 @@ import discord
 from bot.cli.run import BAD_TOKEN
 from bot.cli.subcommand import run_with_settings
 from bot.config import Settings
+from bot.core.counted_boards import board_faults
 from bot.core.errors import EXPLAINED, SetupError
+from bot.core.model import Problem
 from bot.core.text import counted
 from bot.db.cluster import find_programs
 from bot.db.leader import check_sessions
@@ -63,6 +65,9 @@ async def _privacy(settings: Settings) -> AsyncIterator[tuple[str, str]]:
 
 
 async def _database(settings: Settings) -> AsyncIterator[tuple[str, str]]:
+    if settings.site_url or settings.database_url is None:
+        for fault in board_faults(settings.competitions):
+            yield WARNING, fault
     if settings.site_url:
         problem_count = await check_site(settings, settings.site_url)
         yield OK, f"{settings.site_url} lists {counted(problem_count, 'public problem')}."
@@ -73,15 +78,17 @@ async def _database(settings: Settings) -> AsyncIterator[tuple[str, str]]:
     source = SourceDatabase(settings.database_url)
     try:
         warnings = await check_schema(source)
-        problems = {row["id"] for row in await source.fetch("problems")}
+        rows = await source.fetch("problems")
+        problems = {row["id"]: Problem(row["id"], row["name"], None, tuple(row["gpus"])) for row in rows}
     finally:
         await source.close()
     yield (OK, f"The database has every column needed, and the role may read them. Public problems: {len(problems)}.")
-    unknown = sorted(set(settings.withhold_code) - problems)
+    unknown = sorted(set(settings.withhold_code) - set(problems))
     if unknown:
         warnings.append(
             f"KERNELRANK_WITHHOLD_CODE lists {', '.join(map(str, unknown))}, which no public problem has as its id."
         )
+    warnings += board_faults(settings.competitions, list(problems.values()))
     for warning in warnings:
         yield WARNING, warning
 

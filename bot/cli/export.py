@@ -12,6 +12,7 @@ from bot.cli.subcommand import run_with_settings
 from bot.cli.terminal import as_terminal_text
 from bot.config import Settings
 from bot.core.catalog import find_problem
+from bot.core.closing import counted_problem
 from bot.core.competitions import competitions, find_competition
 from bot.core.errors import SetupError
 from bot.core.export import ExportRow, export_rows
@@ -146,11 +147,12 @@ def _named(typed: str, problems: Sequence[Problem], settings: Settings) -> list[
     competition = find_competition(typed, settings.competitions)
     if competition is None:
         return [find_problem(typed, problems)]
-    wanted = {board.problem for board in competition.standings.boards}
+    named = (counted_problem(board, problems) for board in competition.standings.boards)
+    wanted = {problem.name for problem in named if problem}
     published = next((each for each in competitions() if each.name == competition.name), None)
     if published:
         wanted |= {problem.name for problem in published.problems}
-    found = [problem for problem in problems if problem.id in wanted or problem.name in wanted]
+    found = [problem for problem in problems if problem.name in wanted]
     if not found:
         raise SetupError(f"This data has no problem of {competition.name}. `kernelrank ask /problems` lists its own.")
     print(f"{competition.name}: {', '.join(problem.name for problem in found)}.")

@@ -147,7 +147,8 @@ class Standings(Request):
     around: str = ""
     group: bool = False
     page: int = 0  # 0 is the page with `around`, or else the first
-    first_board: int = 0  # where there are more than fit across a phone
+    first_board: int = 0  # only in older messages, whose button for more boards now shows them all
+    view: str = ""  # "boards" or "method"; by default the totals
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,7 @@ class ShowShapes(Request):
     gpu: str
     person: str = ""  # by default, whoever asks
     page: int = 1
+    to_limit: bool = False  # the speed of light in the table, in place of the fastest times
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from bot.core.board import Board, Ranking
-from bot.core.catalog import gpus_called
-from bot.core.closing import closing_time, counted_problem
+from bot.core.closing import closing_time
+from bot.core.counted_boards import find_counted_board
 from bot.core.model import Person
 from bot.core.people import Directory
 from bot.core.scoring import CountedBoard, Numbers, Ranks, Rule, SpeedOfLight
@@ -18,20 +18,6 @@ from bot.core.snapshot import Snapshot
 from bot.core.speed_of_light import overall_limit
 
 _DECIMALS = 9  # totals that differ only by the order of their additions are a tie
-
-
-def find_counted_board(counted: CountedBoard, snapshot: Snapshot, rule: Rule | None = None) -> Board | None:
-    """The board that a rule names, if this data has it. Without a GPU, that is the busiest when entries closed."""
-    problem = counted_problem(counted, snapshot.problems)
-    if problem is None:
-        return None
-    boards = snapshot.results[problem.id].boards
-    if counted.gpu:
-        return next((board for board in boards if gpus_called(counted.gpu, [board.gpu])), None)
-    if len(boards) == 1:
-        return boards[0]
-    closes = closing_time(rule, problem) if rule else problem.closes_at
-    return min(boards, key=lambda board: (-len(board.ranking(closes)), board.gpu), default=None)
 
 
 class ScoredBoard:
@@ -59,17 +45,19 @@ class OverallPlace:
     person: Person
     total: float
     board_ranks: tuple[int | None, ...]  # None where not entered
+    is_tied: bool
 
 
 @dataclass(frozen=True)
 class Improvement:
-    """What a faster kernel on one board would bring, if nobody else improved."""
+    """What a faster kernel on one board, or a first one, would bring if nobody else improved."""
 
     scored: ScoredBoard
-    time: float
-    target: float  # the time to get under
+    time: float | None  # None where they have not entered
+    target: float  # the time to get under or, for a first entry, the board's slowest
     total: float
     rank: int
+    is_tied: bool
 
 
 class OverallRanking:
@@ -131,11 +119,14 @@ class OverallRanking:
         indexes = self._order[rows]
         keys = self._sorted_keys[rows]
         ranks = (self._sorted_keys.searchsorted(keys) + 1).tolist()
+        lasts = self._sorted_keys.searchsorted(keys, "right").tolist()
         totals = np.abs(keys).tolist()
         board_ranks = self._board_ranks[:, indexes].T.tolist()
         return [
-            OverallPlace(rank, self._people[index], total, tuple(each or None for each in on_boards))
-            for rank, index, total, on_boards in zip(ranks, indexes.tolist(), totals, board_ranks, strict=True)
+            OverallPlace(rank, self._people[index], total, tuple(each or None for each in places), last > rank)
+            for rank, last, index, total, places in zip(
+                ranks, lasts, indexes.tolist(), totals, board_ranks, strict=True
+            )
         ]
 
     def place_of(self, person: Person) -> OverallPlace | None:
@@ -149,22 +140,39 @@ class OverallRanking:
     def best_improvement(self, place: OverallPlace) -> Improvement | None:
         """Where a speed-up earns most for its size. One that gains an overall place counts double.
 
+        Entering a board that they skipped comes first, if last place there gains an overall place or earns as much.
         While any board is open, only open ones are looked at.
         """
 
+        def gain(improvement: Improvement) -> float:
+            return abs(improvement.total - place.total)
+
         def worth(improvement: Improvement) -> float:
-            effort = float(_effort(improvement.time, improvement.target))
-            gain_for_effort = abs(improvement.total - place.total) / effort
+            gain_for_effort = gain(improvement) / float(_effort(improvement.time or 0, improvement.target))
             return gain_for_effort * 2 if improvement.rank < place.rank else gain_for_effort
 
         lacking = self._points_behind_next(place)
-        candidates = []
+        speed_ups, first_entries = [], []
         for scored in [each for each in self.boards if each.is_open] or self.boards:
             position = scored.ranking.position_of(place.person)
             if position is not None:
                 targets = self._targets(scored, position, lacking)
-                candidates += [self._improvement(scored, position, target) for target in targets]
-        return max((each for each in candidates if each.total != place.total), key=worth, default=None)
+                speed_ups += [self._improvement(scored, position, target) for target in targets]
+            elif len(scored.times):
+                first_entries.append(self._first_entry(scored, place))
+        speed_up = max(filter(gain, speed_ups), key=worth, default=None)
+        entry = max(filter(gain, first_entries), key=gain, default=None)
+        if entry and speed_up and entry.rank >= place.rank and gain(entry) < gain(speed_up):
+            return speed_up
+        return entry or speed_up
+
+    def _first_entry(self, scored: ScoredBoard, place: OverallPlace) -> Improvement:
+        """What last place brings, which moves nobody else."""
+        (points,) = self.rule.points(np.array([len(scored.times) + 1]), scored.limit / scored.times[-1:])
+        sums = self._sums[self._order[self.positions_of([place.person])]]
+        (key,) = self._keys(sums + scored.weight * (points - self.points_if_absent))
+        rank = int(self._sorted_keys.searchsorted(key)) + 1
+        return Improvement(scored, None, float(scored.times[-1]), abs(float(key)), rank, key in self._sorted_keys)
 
     def _points_behind_next(self, place: OverallPlace) -> float:
         """The points on the boards that would draw level with the nearest who is strictly better."""
@@ -198,7 +206,8 @@ class OverallRanking:
         is_own = moved == position
         ranks = np.where(is_own, new_position + 1, scored.ranks[moved] + 1)
         times = np.where(is_own, target * (1 - 1e-7), scored.times[moved])
-        change = scored.weight * self.rule.points(ranks, scored.limit / times) - scored.points[moved]
+        limit = scored.published_limit or min(scored.limit, float(times.min()))
+        change = scored.weight * self.rule.points(ranks, limit / times) - scored.points[moved]
         sums = self._sums[scored.ranking.person_indexes[moved]]
         old_keys = self._keys(sums)
         new_keys = self._keys(sums + change)
@@ -206,7 +215,8 @@ class OverallRanking:
         key = new_keys[position - new_position]
         unmoved_ahead = self._sorted_keys.searchsorted(key) - (old_keys < key).sum()
         rank = int(unmoved_ahead + (new_keys < key).sum()) + 1
-        return Improvement(scored, float(scored.times[position]), target, abs(float(key)), rank)
+        level = (self._sorted_keys == key).sum() - (old_keys == key).sum() + (new_keys == key).sum()
+        return Improvement(scored, float(scored.times[position]), target, abs(float(key)), rank, bool(level > 1))
 
     def _index_of(self, person: Person) -> int | None:
         for scored in self.boards:

@@ -42,6 +42,11 @@ def first_at_deadline(board: Board) -> Winners | None:
     return Winners(people, firsts[0].attempt.score if firsts else None)
 
 
+def winning_ids(board: Board) -> list[int]:
+    """The submissions that won, for a board that is known to be decided."""
+    return [place.attempt.submission_id for place in _first_places(board.ranking_at_deadline)]
+
+
 def late_leaders(board: Board) -> list[Person]:
     """Those who hold first place, alone or in a tie, with an entry that was sent after the deadline."""
     if not board.has_late_bests:

@@ -6,12 +6,12 @@ from datetime import datetime
 from bot.core.board import Board
 from bot.core.catalog import find_problem
 from bot.core.competitions import Competition, as_alias, find_competition
+from bot.core.counted_boards import find_counted_board
 from bot.core.errors import Mistake
 from bot.core.model import EPOCH, short_key, to_micros
 from bot.core.moments import parse_moment
 from bot.core.people import matching
 from bot.core.requests import Standings
-from bot.core.standings import find_counted_board
 from bot.core.text import plain
 from bot.render.reply import MOST_OPTIONS
 from bot.services.visit import Visit

@@ -22,7 +22,7 @@ def test_the_replies():
     assert description_file(problem).files[0].name == "595-description.txt"
     assert starter_file(problem, "CUDA", "int x;").files[0].name == "595-cuda.cu"
     assert "1 submission by 1 person" in stats(results).text
-    assert "1 row: 1 ranked" in csv_export(problem, rows, 1000).text
+    assert "1 entry by 1 person" in csv_export(problem, rows, 1000).text
     assert prose("- a", 100) == ("- a", True)
 
 

@@ -95,6 +95,20 @@ def test_other_files_are_refused(tmp_path, content, message):
         load(tmp_path, content)
 
 
+@pytest.mark.parametrize("has_database", [False, True])
+async def test_check_names_boards_that_are_wrong(world, tmp_path, has_database):
+    await world.problem()
+    boards = '{ problem = "NVFP4-gemv" }, { problem = "nvfp4_gevm" }, { problem = 595, gpu = "T4" }]'
+    (tmp_path / "own.toml").write_text(CUP.replace('{ problem = "trimul", gpu = "H100" }]', boards))
+    settings = {"DATABASE_URL": world.reader_url} if has_database else {}
+    out = (await cli(tmp_path, "check", KERNELRANK_COMPETITIONS="own.toml", **settings)).out
+    twice, misspelt, no_gpu = (line for line in out.splitlines() if "Café cup" in line)
+    assert 'boards[2], "NVFP4-gemv", is the same board as boards[1]' in twice
+    assert '"nvfp4_gevm", is no publi' in misspelt
+    assert "Did you mean nvfp4_gem" in misspelt
+    assert 'lists no GPU "T4"' in no_gpu
+
+
 async def test_a_mistake_stops_the_start(tmp_path):
     (tmp_path / "own.toml").write_text(CUP.replace("weight", "wieght"))
     outcome = await cli(tmp_path, "check", KERNELRANK_COMPETITIONS="own.toml")

@@ -78,10 +78,11 @@ def test_a_step_brings_what_it_promises(rule, sent):
             assert overall_of(rule, sent + faster).place_of(who).total == pytest.approx(before.total)
         return
 
-    after = overall_of(rule, [*sent, (who.id, step.target * 1e6 * (1 - 1e-7), step.scored.board.gpu)]).place_of(who)
+    margin = 1 - 1e-7 if step.time else 1 + 1e-12  # a first entry comes last
+    after = overall_of(rule, [*sent, (who.id, step.target * 1e6 * margin, step.scored.board.gpu)]).place_of(who)
 
     assert step.total != before.total
-    assert (after.total, after.rank) == (pytest.approx(step.total), step.rank)
+    assert (after.total, after.rank, after.is_tied) == (pytest.approx(step.total), step.rank, step.is_tied)
 
 
 def test_the_best_return_is_not_the_nearest_place():
@@ -89,6 +90,13 @@ def test_the_best_return_is_not_the_nearest_place():
     overall = overall_of(RULES[1], [*close_pack, ("b", 10, "B200"), ("a", 20, "B200")])
     step = overall.best_improvement(overall.place_of(person("a")))
     assert (step.scored.board.gpu, step.target, step.total) == ("H100", pytest.approx(10e-6), 14)
+
+
+def test_a_skipped_board_comes_before_a_speed_up_that_earns_less():
+    crowd = [(who, 10 + number, "H100") for number, who in enumerate("bacdefg")]
+    overall = overall_of(RULES[2], [*crowd, ("b", 10, "B200")])
+    step = overall.best_improvement(overall.place_of(person("a")))
+    assert (step.scored.board.gpu, step.time, step.total) == ("B200", None, 2)
 
 
 def test_kept_standings_close_with_the_deadline_and_go_with_their_snapshot():

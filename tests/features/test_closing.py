@@ -88,4 +88,4 @@ async def test_who_won_trimul(tmp_path):
     assert "davidberard won, with 1.0885 ms" in (await cli(tmp_path, "ask", "/top trimul B200")).out
     overall = (await cli(tmp_path, "ask", "/standings trimul")).out
     first = next(line.split() for line in overall.splitlines() if line.split()[:1] == ["1"])
-    assert {"Arseni", "1.75"} <= set(first)
+    assert first == ["1", "1.75", "Arseni", "Ivanov"]

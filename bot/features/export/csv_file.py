@@ -21,12 +21,14 @@ def write_csv(problem: Problem, rows: Iterable[ExportRow], size_limit: int) -> C
     writer = csv.writer(text)
     writer.writerow(ExportRow._fields)
     ranked = unranked = 0
+    people = set()
     for row in rows:
         writer.writerow(map(spreadsheet_cell, row))
         if row.score is None:
             unranked += 1
         else:
             ranked += 1
+            people.add(row.user_id)
 
     # Without a byte-order mark, Excel reads the file in the computer's own code page.
     file = File(f"{problem.id}-{safe_stem(problem.name)}.csv", text.getvalue().encode("utf-8-sig"))
@@ -37,7 +39,7 @@ def write_csv(problem: Problem, rows: Iterable[ExportRow], size_limit: int) -> C
             f"Even compressed, this export is over Discord's limit of {size_limit / _MIB:.3g} MiB here. "
             f"Ask the bot's host to run `kernelrank export {problem.id}`."
         )
-    return CsvExport(problem, file, ranked, unranked)
+    return CsvExport(problem, file, ranked, unranked, len(people))
 
 
 def _zipped(file: File) -> File:

@@ -14,3 +14,4 @@ class CsvExport:
     file: File  # CSV, or a zip of it where that would be too large to send
     ranked_rows: int
     unranked_rows: int
+    people_ranked: int

@@ -6,10 +6,10 @@ from datetime import datetime
 
 from bot.core.board import Board
 from bot.core.competitions import competition_of, competitions
+from bot.core.counted_boards import find_counted_board
 from bot.core.model import NO_CODE, Person, Problem
 from bot.core.people import as_typed
 from bot.core.snapshot import Snapshot
-from bot.core.standings import find_counted_board
 
 _CANDIDATES = 20
 

@@ -1,28 +1,31 @@
 """The reply to /problem, and the files that its buttons open."""
 
 import re
+from datetime import datetime
 
+from bot.core.competitions import write_ups
 from bot.core.model import Problem, short_key
 from bot.core.requests import DESCRIPTION, REFERENCE, ProblemFile, Top
-from bot.core.shapes import Spec, parse_spec
+from bot.core.shapes import Spec
 from bot.core.shown import BoardInfo
-from bot.core.text import ELLIPSIS, bold_name, length, plain
+from bot.core.speed_of_light import benchmarked_shapes
+from bot.core.text import ELLIPSIS, bold_name, plain, some_of
 from bot.features.problems.list_reply import gpu_names
 from bot.features.problems.prose import prose
 from bot.features.problems.value import BoardLead, FinalResult, ProblemDocument, ProblemOverview
 from bot.render.blocks import language_of, snippet
-from bot.render.numbers import time_text
+from bot.render.coverage import unusual_lead_line
+from bot.render.numbers import stamp, time_text
 from bot.render.phrases import deadline_text, problem_name
-from bot.render.reply import BUTTONS_PER_ROW, EMBED_LIMIT, ROOM, Button, Reply, small
+from bot.render.reply import BUTTONS_PER_ROW, ROOM, Button, Reply
 from bot.render.speed_of_light import limit_phrase
 from bot.render.winners import winner_names
 
-_MOST_SHAPES = 12
+_MOST_SHAPES = 6
 _MOST_TEMPLATES = 12
 _SHAPE_ROOM = 110
-_SHORTEST_DESCRIPTION = 400
-_LONGEST_DESCRIPTION = 2400
-_REPEATS_KEY = "A list that repeats one value is given as that value"
+_LONGEST_DESCRIPTION = 700
+_EACH = " each"  # follows the one value of a list that repeats it
 _REPEATED = re.compile(r"[\[(]\s*([^,\s]+)(?:\s*,\s*\1)+\s*[\])]")
 _SCORING = {
     "last": "the time of the last benchmark shape",
@@ -32,23 +35,22 @@ _SCORING = {
 
 
 def about_reply(overview: ProblemOverview) -> Reply:
-    """The task, shapes and leaders. The description gets the room that the rest leaves."""
+    """Who is ahead, the start of the task, and its shapes. The whole task is behind a button."""
     problem = overview.problem
-    above = [
+    description, is_whole = prose(problem.description, _LONGEST_DESCRIPTION)
+    shapes = _shapes(problem)
+    blocks = [
         f"### {problem_name(problem)}",
         f"{deadline_text(problem, overview.now)} · {gpu_names(problem)}",
+        _open_past_the_close(problem, overview.now),
+        *_leads(overview),
+        f"\n{description}" if description else "",
+        _scoring(overview.ranking_by),
+        shapes,
+        _write_ups(problem, overview.now),
+        _lacking(problem, has_shapes=bool(shapes)),
     ]
-    shapes = _shapes(problem)
-    below = [_scoring(overview.ranking_by), shapes, *_leads(overview)]
-    if not problem.has_reference and not problem.templates:
-        below.append("\nThis data has no reference code or templates.")
-
-    room = EMBED_LIMIT - length("\n".join((*above, *below))) - 11
-    room = min(max(room, _SHORTEST_DESCRIPTION), _LONGEST_DESCRIPTION)
-    description, is_whole = prose(problem.description, room)
-    blocks = [*above, f"\n{description or '*This data has no description.*'}", *below]
-
-    is_cut = not is_whole or ELLIPSIS in shapes or _REPEATS_KEY in shapes
+    is_cut = not is_whole or ELLIPSIS in shapes or _EACH in shapes
     buttons = _buttons(overview, is_cut=is_cut)
     rows = [buttons[start : start + BUTTONS_PER_ROW] for start in range(0, len(buttons), BUTTONS_PER_ROW)]
     return Reply(blocks, rows, boxed=True)
@@ -86,16 +88,37 @@ def _scoring(ranking_by: str | None) -> str:
     return "\n**Scored by** time; this data does not say how shapes are combined."
 
 
+def _open_past_the_close(problem: Problem, now: datetime) -> str:
+    if problem.closes is None or problem.deadline is None:
+        return ""
+    if problem.never_ends:
+        return "The board stays open for late entries."
+    takes = "takes" if problem.is_running(now) else "took"
+    return f"The board {takes} late entries until {stamp(problem.deadline, 'd')}."
+
+
+def _write_ups(problem: Problem, now: datetime) -> str:
+    links = [f"[{plain(each.author)}]({each.url})" for each in write_ups(problem)]
+    return f"\n**Write-ups** by {', '.join(links)}" if links and not problem.is_contested(now) else ""
+
+
+def _lacking(problem: Problem, *, has_shapes: bool) -> str:
+    has = {
+        "description": bool(problem.description.strip()),
+        "benchmark shapes": has_shapes,
+        "reference code": problem.has_reference or bool(problem.templates),
+    }
+    lacking = [name for name, is_there in has.items() if not is_there]
+    return f"\n*This data has no {some_of(lacking, len(has), before_last=' or ')}.*" if lacking else ""
+
+
 def _shapes(problem: Problem) -> str:
-    if not problem.shapes:
-        return "This data does not list the benchmark shapes."
-    specs = [parse_spec(shape) for shape in problem.shapes[:_MOST_SHAPES]]
-    lines = ["\n**Benchmark shapes**", *(f"- {_shape(spec)}" for spec in specs)]
-    left_out = len(problem.shapes) - len(specs)
-    if left_out:
-        lines.append(f"- {ELLIPSIS}and {left_out} more")
-    if any(_REPEATED.fullmatch(value) for spec in specs for _, value in spec):
-        lines.append(small(_REPEATS_KEY))
+    specs = benchmarked_shapes(problem)
+    if not specs:
+        return ""
+    lines = ["**Benchmark shapes**", *(f"- {_shape(spec)}" for spec in specs[:_MOST_SHAPES])]
+    if len(specs) > _MOST_SHAPES:
+        lines.append(f"- {ELLIPSIS}and {len(specs) - _MOST_SHAPES} more")
     return "\n".join(lines)
 
 
@@ -111,16 +134,20 @@ def _shape(spec: Spec) -> str:
 
 def _without_repeats(value: str) -> str:
     repeated = _REPEATED.fullmatch(value)
-    return repeated[1] if repeated else value
+    return repeated[1] + _EACH if repeated else value
 
 
 def _leads(overview: ProblemOverview) -> list[str]:
     if not overview.boards:
         return []
     is_decided = overview.boards[0].final is not None
-    lines = ["\n**Winners at the deadline**" if is_decided else "\n**Leaders**"]
+    lines = ["**Winners**" if is_decided else "**Leaders**"]
     for lead in overview.boards:
         lines.append(_winner(lead.board, lead.final) if lead.final else _leader(lead))
+    for lead in overview.boards:
+        unusual = lead.final.unusual_lead if lead.final else lead.board.unusual_lead
+        if unusual:
+            return [*lines, f"*On {plain(lead.board.gpu, 24)}, {unusual_lead_line(unusual)}*"]
     return lines
 
 

@@ -8,10 +8,11 @@ from bot.core.catalog import grouped, listed
 from bot.core.errors import Mistake
 from bot.core.history import is_decided
 from bot.core.model import Problem, short_key
+from bot.core.outliers import unusual_lead
 from bot.core.requests import DESCRIPTION, REFERENCE, About, ProblemFile, Problems
 from bot.core.results import Results
 from bot.core.shown import BoardInfo, Entry
-from bot.core.speed_of_light import ranking_by
+from bot.core.speed_of_light import benchmarked_shapes, ranking_by
 from bot.core.winners import first_at_deadline, late_leaders
 from bot.features.problems.about_reply import about_reply, document_reply
 from bot.features.problems.list_reply import list_reply
@@ -65,7 +66,8 @@ def list_of(request: Problems, problems: Sequence[Problem], now: datetime) -> Pr
     in_order = grouped(listed(problems), now)
     page = Page.of(request.page, len(in_order), PAGE_SIZE)
     rows = tuple(ListedProblem(group, problem) for group, problem in in_order[page.start : page.stop])
-    return ProblemList(rows, len(in_order), page, now)
+    running = sum(problem.takes_entries(now) for _, problem in in_order)
+    return ProblemList(rows, len(in_order), running, page, now)
 
 
 def overview_of(results: Results, now: datetime) -> ProblemOverview:
@@ -78,8 +80,9 @@ def overview_of(results: Results, now: datetime) -> ProblemOverview:
 def description_of(problem: Problem) -> ProblemDocument:
     """The description and every benchmark shape, uncut."""
     lines = [problem.description]
-    if problem.shapes:
-        lines += ["\nBenchmark shapes:", *problem.shapes]
+    published = ["; ".join(map(": ".join, spec)) for spec in benchmarked_shapes(problem)]
+    if problem.shapes or published:
+        lines += ["\nBenchmark shapes:", *(problem.shapes or published)]
     file = File(f"{problem.id}-description.txt", "\n".join(lines).encode())
     return ProblemDocument(problem, file, is_code=False)
 
@@ -98,14 +101,16 @@ def stats_of(results: Results) -> ProblemStats:
     times = []
     for board in results.boards[:_MOST_GPUS]:
         fastest = board.ranking().leader
-        slowest = board.all_submissions().slowest
+        entries = board.all_submissions()
+        slowest = entries.slowest
         if fastest and slowest:
-            times.append(TimeRange(board.gpu, fastest.score, slowest.score))
+            times.append(TimeRange(board.gpu, fastest.score, slowest.score, len(entries), len(board.ranking())))
     return ProblemStats(
         results.problem,
         submissions=len(results.submissions),
         people=results.people_count,
         modes=results.modes,
+        entries=sum(len(board.all_submissions()) for board in results.boards),
         times=tuple(times),
         records_failures=results.records_failures,
     )
@@ -121,5 +126,6 @@ def _lead(board: Board, *, has_winners: bool) -> BoardLead:
         first_at_deadline(board),
         ranked=len(board.ranking_at_deadline),
         late_leader=leader if leads_late else None,
+        unusual_lead=unusual_lead(board.problem, board.ranking_at_deadline),
     )
     return BoardLead(BoardInfo.of(board), leader, final)

@@ -13,7 +13,7 @@ from bot.render.reply import Menu, Option, Reply
 
 def list_reply(listing: ProblemList) -> Reply:
     """A line for each problem, under the heading of its group."""
-    blocks = [counted(listing.total, "public problem")]
+    blocks = [f"{counted(listing.total, 'public problem')}, {listing.running or 'none'} running"]
     for group, rows in groupby(listing.rows, key=lambda row: row.group):
         blocks.append(f"### {group}")
         blocks += [_line(row.problem, listing.now) for row in rows]
@@ -36,6 +36,8 @@ def _line(problem: Problem, now: datetime) -> str:
 def _deadline(problem: Problem, now: datetime) -> str:
     if problem.closes_at is None:
         return "no deadline given"
+    if problem.never_ends:
+        return "no deadline"
     date = stamp(problem.closes_at, "d")
     if problem.takes_entries(now):
         return f"ends {date}"

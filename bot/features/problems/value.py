@@ -24,6 +24,7 @@ class ProblemList:
 
     rows: tuple[ListedProblem, ...]
     total: int  # on all pages
+    running: int  # how many of those take entries
     page: Page
     now: datetime
 
@@ -35,6 +36,7 @@ class FinalResult:
     winners: Winners | None  # None where nobody has ever been ranked
     ranked: int  # how many people
     late_leader: Entry | None  # the entry that has taken first place since
+    unusual_lead: float | None  # the winner's
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,13 @@ class ProblemDocument:
 
 @dataclass(frozen=True)
 class TimeRange:
-    """The fastest and the slowest of the times that count on one GPU."""
+    """The entries on one GPU: how many, whose, and the fastest and the slowest."""
 
     gpu: str
     fastest_seconds: float
     slowest_seconds: float
+    entries: int
+    ranked: int  # how many people
 
 
 @dataclass(frozen=True)
@@ -83,5 +87,6 @@ class ProblemStats:
     submissions: int
     people: int
     modes: tuple[ModeCount, ...]  # public runs, the commonest mode first
+    entries: int  # on all GPUs
     times: tuple[TimeRange, ...]
     records_failures: bool

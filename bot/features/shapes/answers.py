@@ -89,4 +89,6 @@ def _most_to_gain(bests: ShapeBests, ranking: Ranking, own: Place) -> ShapeGain 
     gain = bests.most_to_gain()
     if gain is None or gain.seconds is None:
         return gain
+    if gain.is_to_limit:
+        return replace(gain, seconds=None)  # nobody reaches the speed of light, so it promises no score or place
     return replace(gain, rank=ranking.rank_for(replace(own.attempt, score=gain.seconds)))

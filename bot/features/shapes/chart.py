@@ -7,7 +7,7 @@ from typing import ClassVar
 from bot.core.text import display_name
 from bot.features.shapes.value import BoardShapes, ShapeBest
 from bot.render.charts.specs import Chart
-from bot.render.numbers import gap, times
+from bot.render.numbers import times
 from bot.render.phrases import board_caption, chart_credit
 from bot.render.shapes import ShapeNames
 
@@ -21,6 +21,7 @@ class GapRow:
     fastest: float | None
     own: float | None
     text: str
+    holder: str  # who is fastest
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def gaps_chart(value: BoardShapes, shapes: Sequence[ShapeBest], names: ShapeName
         return None
 
     is_against_fastest = any(row.own for row in rows) and any(row.fastest for row in rows)
-    column = "vs fastest" if is_against_fastest else "vs limit"
+    column = "slower than the fastest" if is_against_fastest else "slower than the speed of light"
     title = f"By shape · {board_caption(value.board)}"
     gaps = ", ".join(f"{row.name} {row.text}" for row in rows if row.text)
     if is_against_fastest:
@@ -60,7 +61,7 @@ def gaps_chart(value: BoardShapes, shapes: Sequence[ShapeBest], names: ShapeName
         alt=f"Dot chart. {title}, {column}: {gaps}",
         credit=chart_credit(value.board.problem),
         heading=names.heading,
-        axis="multiple of the speed of light" if is_to_limit else "multiple of the fastest time",
+        axis="time ÷ the speed of light" if is_to_limit else "time ÷ the fastest time",
         column=column,
         own_name=display_name(subject.person) if subject else "",
         own_fallback=f"#{subject.best.rank}" if subject and subject.best else "",
@@ -75,11 +76,12 @@ def _row(name: str, shape: ShapeBest, base: float) -> GapRow:
     limit = multiple(shape.limit_seconds)
     fastest = multiple(shape.fastest_seconds)
     own = multiple(shape.own_seconds)
-    return GapRow(name, limit, fastest, own, _gap_text(limit, fastest, own))
+    holder = display_name(shape.holder.person) if shape.holder else ""
+    return GapRow(name, limit, fastest, own, _gap_text(limit, fastest, own), holder)
 
 
 def _gap_text(limit: float | None, fastest: float | None, own: float | None) -> str:
     if own and fastest:
-        return "fastest" if own <= fastest else gap(own, fastest)
+        return "fastest" if own <= fastest else times(own / fastest)
     time = own or fastest
     return times(time / limit) if time and limit else ""

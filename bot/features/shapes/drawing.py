@@ -7,35 +7,35 @@ from bot.features.shapes.chart import ShapeGaps
 from bot.render.charts import style
 from bot.render.charts.scales import ScoreScale
 
-_ROW, _ABOVE, _BELOW, _RIGHT = 0.46, 1.55, 1.05, 1.45  # inches
-_CHARACTER = 0.125  # inches too
+_ROW, _ABOVE, _BELOW = 0.72, 1.55, 1.1  # inches
+_LINE_LETTERS = 36  # for a shape and who is fastest on it, beside the gap
 
 
 def draw(chart: ShapeGaps) -> bytes:
-    """The chart as a PNG, which grows taller with each shape."""
-    names = [style.drawable(row.name, 40) for row in chart.rows]
-    heading = style.drawable(chart.heading, 40)
-    rows_height = len(names) * _ROW
+    """The chart as a PNG, which grows taller with each shape. A shape's words stand above its dots."""
+    rows_height = len(chart.rows) * _ROW
     height = _ABOVE + rows_height + _BELOW
-    left = style.MARGIN + min(_CHARACTER * max(map(len, (*names, heading))), 3.6) + 0.2
-    width = style.WIDTH - left - _RIGHT
+    margin = style.MARGIN / style.WIDTH
     figure = style.card(chart, height)
-    axes = figure.add_axes((left / style.WIDTH, _BELOW / height, width / style.WIDTH, rows_height / height))
+    axes = figure.add_axes((margin, _BELOW / height, 1 - 2 * margin, rows_height / height))
 
     _draw_lines(axes, chart)
     _draw_dots(axes, chart)
-    corner = (0.1 / style.WIDTH, 1 - 0.62 / height)
-    figure.legend(loc="upper left", bbox_to_anchor=corner, ncols=3, frameon=False, fontsize=14, handletextpad=0)
+    corner = (0.02 / style.WIDTH, 1 - 0.58 / height)
+    spacing = {"handletextpad": 0, "columnspacing": 0.5}
+    figure.legend(loc="upper left", bbox_to_anchor=corner, ncols=3, frameon=False, fontsize=14, **spacing)
 
-    # The names and the gaps stand at the card's margins, measured in widths of the axes.
-    beside = axes.get_yaxis_transform()
-    start = (style.MARGIN - left) / width
-    end = 1 + (_RIGHT - style.MARGIN) / width
-    axes.text(start, -0.9, heading, transform=beside, va="center", size=13, color=style.MUTED)
-    axes.text(end, -0.9, chart.column, transform=beside, va="center", ha="right", size=13, color=style.MUTED)
-    for number, (row, name) in enumerate(zip(chart.rows, names, strict=True)):
-        axes.text(start, number, name, transform=beside, va="center", size=14)
-        axes.text(end, number, row.text, transform=beside, va="center", ha="right")
+    def write(left: str, right: str, down: float, size: int, colour: str) -> None:
+        across = axes.get_yaxis_transform()
+        axes.text(0, down, left, transform=across, va="center", size=size, color=colour)
+        axes.text(1, down, right, transform=across, va="center", ha="right", size=size, color=colour)
+
+    write(style.drawable(chart.heading, 20), chart.column, -0.95, 14, style.MUTED)
+    for number, row in enumerate(chart.rows):
+        name = style.drawable(row.name, _LINE_LETTERS)
+        if row.holder:
+            name = style.drawable(f"{name} · fastest: {row.holder}", _LINE_LETTERS + 4)
+        write(name, row.text, number - 0.42, 15, style.TEXT)
     return style.png(figure)
 
 
@@ -47,18 +47,18 @@ def _draw_lines(axes: Axes, chart: ShapeGaps) -> None:
     margin = max((max(ends) / min(starts)) ** 0.07, 1.003)
     low = min(starts) / margin
     high = max(ends) * margin
-    axes.set(xscale="log", xlim=(low, high), ylim=(len(dots) - 0.5, -0.5), yticks=[])
+    axes.set(xscale="log", xlim=(low, high), ylim=(len(dots) - 0.7, -0.7), yticks=[])
     ticks = _ticks(low, high)
-    axes.set_xticks(ticks, [f"{tick:g}×" for tick in ticks], size=13)
+    axes.set_xticks(ticks, [f"{tick:g}×" for tick in ticks], size=14)
     axes.xaxis.set_minor_locator(NullLocator())
-    axes.set_xlabel(chart.axis, size=13, color=style.MUTED)
+    axes.set_xlabel(chart.axis, size=14, color=style.MUTED)
     axes.grid(axis="x")
     axes.hlines(range(len(dots)), starts, ends, color=style.MUTED, lw=1.5, alpha=0.5, zorder=1)
 
 
 def _draw_dots(axes: Axes, chart: ShapeGaps) -> None:
     # The square is the larger, so that it still shows behind the dot of someone who is the fastest.
-    own_name = style.drawable(chart.own_name, 16, chart.own_fallback)
+    own_name = style.drawable(chart.own_name, 13, chart.own_fallback)
     for name, values, marker, size, colour in (
         (own_name, [row.own for row in chart.rows], "s", 190, style.ORANGE),
         ("fastest", [row.fastest for row in chart.rows], "o", 95, style.SKY),

@@ -39,7 +39,7 @@ class ShapeGain:
     shape_index: int
     is_to_limit: bool  # rather than to the fastest time
     ratio: float  # their time over that one
-    seconds: float | None  # the score that it would give; None if how scores are made is unknown
+    seconds: float | None  # the score that it would give; None towards the limit, or if scoring is unknown
     rank: int | None = None  # of that score
 
 

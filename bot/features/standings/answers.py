@@ -3,11 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
-from bot.core.competitions import Competition
+from bot.core.competitions import Competition, PublishedCompetition
 from bot.core.errors import Mistake
 from bot.core.model import Person, from_micros, short_key
+from bot.core.outliers import unusual_lead
 from bot.core.requests import Standings
-from bot.core.scoring import AnyRule, PlacePoints, PodiumPoints
+from bot.core.scoring import PlacePoints, PodiumPoints
 from bot.core.shown import BoardInfo
 from bot.core.standings import OverallPlace, OverallRanking, ScoredBoard, overall_standings
 from bot.core.text import plain
@@ -22,6 +23,7 @@ from bot.features.standings.value import (
     ScoringMethod,
     StandingsPage,
     StandingsRow,
+    View,
 )
 from bot.render.reply import Page
 from bot.services.answers import answers
@@ -55,15 +57,18 @@ async def look_up(request: Standings, visit: Visit) -> StandingsPage:
     return StandingsPage(
         request=request,
         competition=competition.name,
-        method=_method(competition.standings, overall),
+        method=_method(competition, overall),
         boards=tuple(_board(scored) for scored in overall.boards),
         missing_boards=tuple(MissingBoard(str(each.problem), each.gpu, each.weight) for each in overall.missing),
+        repeated_boards=tuple(str(each.problem) for each in overall.repeated),
+        view=_view(request),
         as_of=as_of,
         is_frozen=all(problem.coverage.is_frozen for problem in problems),
         ranked=len(overall),
         ranked_in_group=None if group is None else len(positions),
         page=page.number,
         rows=tuple(_row(place, group_ranks) for place in places),
+        firsts=tuple(_row(place, group_ranks) for place in _firsts(overall, positions)),
         subject=_subject(overall, around, me),
         subject_page=subject_page,
         caller=_caller(overall, me) if me and subject != me else None,
@@ -77,6 +82,19 @@ def _competition(request: Standings, visit: Visit) -> Competition:
     raise Mistake(GONE)
 
 
+def _view(request: Standings) -> View:
+    if request.first_board:
+        return View.BOARDS
+    return View(request.view) if request.view in tuple(View) else View.TOTALS
+
+
+def _firsts(overall: OverallRanking, listed: Sequence[int]) -> list[OverallPlace]:
+    best = overall.places_at(listed[:1])
+    if not best or not best[0].is_tied:
+        return best
+    return [place for place in overall.places_at(listed) if place.rank == best[0].rank]
+
+
 def _page_with(person: Person, overall: OverallRanking, listed: Sequence[int]) -> int | None:
     own = overall.positions_of([person])
     if not own or own[0] not in listed:
@@ -84,7 +102,8 @@ def _page_with(person: Person, overall: OverallRanking, listed: Sequence[int]) -
     return listed.index(own[0]) // PAGE_SIZE + 1
 
 
-def _method(rule: AnyRule, overall: OverallRanking) -> ScoringMethod:
+def _method(competition: Competition, overall: OverallRanking) -> ScoringMethod:
+    rule = competition.standings
     podium = rule.podium if isinstance(rule, PodiumPoints) else ()
     return ScoringMethod(
         name=MethodName(rule.rule),
@@ -93,6 +112,7 @@ def _method(rule: AnyRule, overall: OverallRanking) -> ScoringMethod:
         points_if_absent=overall.points_if_absent,
         entries_close_at=rule.closes,
         note=rule.note,
+        is_hosts=not isinstance(competition, PublishedCompetition),
     )
 
 
@@ -105,13 +125,14 @@ def _board(scored: ScoredBoard) -> CompetitionBoard:
         closes_at=scored.closes,
         is_open=scored.is_open,
         has_published_limit=bool(scored.published_limit),
+        unusual_lead=unusual_lead(scored.board.problem, scored.ranking),
     )
 
 
 def _row(place: OverallPlace, group_ranks: Sequence[int] | None = None) -> StandingsRow:
     """`group_ranks` are the overall ranks of everyone in the group, in order."""
     group_rank = None if group_ranks is None else bisect_left(group_ranks, place.rank) + 1
-    return StandingsRow(place.rank, group_rank, place.person, place.total, place.board_ranks)
+    return StandingsRow(place.rank, group_rank, place.person, place.total, place.board_ranks, place.is_tied)
 
 
 def _subject(overall: OverallRanking, around: Person | None, me: Person | None) -> Contender | None:
@@ -134,4 +155,4 @@ def _best_return(overall: OverallRanking, place: OverallPlace) -> BestReturn | N
     best = overall.best_improvement(place)
     if best is None:
         return None
-    return BestReturn(overall.boards.index(best.scored), best.time, best.target, best.total, best.rank)
+    return BestReturn(overall.boards.index(best.scored), best.time, best.target, best.total, best.rank, best.is_tied)

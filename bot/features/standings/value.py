@@ -11,6 +11,14 @@ from bot.core.shown import BoardInfo
 PAGE_SIZE = 15
 
 
+class View(StrEnum):
+    """What a reply shows under its first lines."""
+
+    TOTALS = ""
+    BOARDS = "boards"
+    METHOD = "method"
+
+
 class MethodName(StrEnum):
     """The `rule` of a competition's TOML."""
 
@@ -30,6 +38,7 @@ class ScoringMethod:
     points_if_absent: float  # for a board that someone did not enter
     entries_close_at: datetime | None  # only if before the boards' deadlines
     note: str  # how sure the method is
+    is_hosts: bool  # rather than packaged
 
 
 @dataclass(frozen=True)
@@ -43,6 +52,7 @@ class CompetitionBoard:
     closes_at: datetime | None
     is_open: bool
     has_published_limit: bool
+    unusual_lead: float | None
 
 
 @dataclass(frozen=True)
@@ -63,22 +73,24 @@ class StandingsRow:
     person: Person
     total: float
     places: tuple[int | None, ...]  # on each of the boards; None where not entered
+    is_tied: bool
 
 
 @dataclass(frozen=True)
 class BestReturn:
-    """The speed-up that earns someone most for its size, if nobody else improves."""
+    """The speed-up that earns someone most for its size, or a first entry on a board that they skipped."""
 
     board_index: int
-    seconds: float  # their time now
-    target_seconds: float  # the time to get under
+    seconds: float | None  # their time now; None where they have not entered
+    target_seconds: float  # the time to get under or, for a first entry, the board's slowest
     total: float  # what they would then have
     rank: int
+    is_tied: bool
 
 
 @dataclass(frozen=True)
 class Contender:
-    """Someone whose place is spelled out under the table."""
+    """Someone whose place is spelled out above the table."""
 
     person: Person
     is_me: bool
@@ -95,12 +107,15 @@ class StandingsPage:
     method: ScoringMethod
     boards: tuple[CompetitionBoard, ...]
     missing_boards: tuple[MissingBoard, ...]
+    repeated_boards: tuple[str, ...]  # as the rule names them the second time
+    view: View
     as_of: datetime | None  # None: the deadlines, or now
     is_frozen: bool  # no new result will arrive in this data
     ranked: int  # how many people
     ranked_in_group: int | None  # None unless the rows are those of a group
     page: int
     rows: tuple[StandingsRow, ...]
+    firsts: tuple[StandingsRow, ...]  # who shares first place, in the group if there is one
     subject: Contender | None  # whoever was asked about, or else the caller
     subject_page: int | None
     caller: Contender | None  # only if the subject is someone else
@@ -109,3 +124,11 @@ class StandingsPage:
     def is_current(self) -> bool:
         """Whether these standings can still change."""
         return self.as_of is None and not self.is_frozen and any(each.is_open for each in self.boards)
+
+    def board_label(self, index: int) -> str:
+        """A board by what tells it from the others: its problem, its GPU or both."""
+        board = self.boards[index].board
+        problems = [each.board.problem.id for each in self.boards]
+        if problems.count(board.problem.id) == 1:
+            return board.problem.name
+        return board.gpu if len(set(problems)) == 1 else f"{board.problem.name} {board.gpu}"

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from bot.core.errors import Mistake
+from bot.core.history import is_decided
 from bot.core.model import Person
 from bot.core.requests import Submissions
 from bot.core.shown import BoardInfo
 from bot.core.text import bold_name
-from bot.core.winners import late_leaders, winners_of
+from bot.core.winners import late_leaders, winners_of, winning_ids
 from bot.features.submissions.latest import latest_submissions
 from bot.features.submissions.reply import submissions_reply
 from bot.features.submissions.value import PAGE_SIZE, EnteredProblem, LateLead, ListedSubmission, SubmissionsPage
@@ -47,6 +48,8 @@ async def look_up(request: Submissions, visit: Visit) -> SubmissionsPage:
         submissions=tuple(submissions),
         problems=tuple(entered),
         late_leads=tuple(_late_leads(visit, person, submissions)),
+        wins=tuple(_wins(visit, submissions)),
+        asked_at=visit.now,
     )
 
 
@@ -57,6 +60,15 @@ def _entered_problems(visit: Visit, person_index: int, chosen_id: int) -> list[E
         if activity := results.activity(person_index):
             entered.append(EnteredProblem(results.problem, activity.submissions, results.records_failures))
     return [each for each in entered if each.problem.id == chosen_id or not each.problem.is_test_board] or entered
+
+
+def _wins(visit: Visit, submissions: Sequence[ListedSubmission]) -> Iterator[tuple[int, str]]:
+    for submission in submissions:
+        results = visit.results(submission.problem.id)
+        for outcome in submission.outcomes:
+            board = results.board_on(outcome.gpu)
+            if board and submission.submission_id in winning_ids(board) and is_decided(results, visit.now):
+                yield submission.submission_id, outcome.gpu
 
 
 def _late_leads(visit: Visit, person: Person, submissions: Sequence[ListedSubmission]) -> Iterator[LateLead]:

@@ -1,17 +1,19 @@
 """The reply of /submissions."""
 
 from dataclasses import replace
+from datetime import timedelta
 from itertools import groupby
 
 from bot.core.requests import ShowSubmission, Submissions
-from bot.core.text import counted, display_name, plain, some_of
+from bot.core.text import counted, display_name, length, plain, some_of
 from bot.features.submissions.value import PAGE_SIZE, GpuOutcome, ListedSubmission, Outcome, SubmissionsPage
 from bot.render.numbers import stamp, time_text
-from bot.render.phrases import LATE_KEY, board_name, problem_name
-from bot.render.reply import MOST_OPTIONS, Menu, Option, Page, Reply
+from bot.render.phrases import board_name, problem_name
+from bot.render.reply import MOST_OPTIONS, Menu, Option, Page, Reply, room_after
 from bot.render.winners import winner_line
 
 _MOST_GPUS = 4
+_RECENT = timedelta(days=1)  # up to here, a submission is "3 hours ago" and not a date
 _STAGES = {"test": "the test", "benchmark": "the benchmark", "leaderboard": "the ranked run", "profile": "the profile"}
 _WORDING = {
     Outcome.FLAGGED: "flagged",
@@ -36,7 +38,7 @@ def submissions_reply(listing: SubmissionsPage) -> Reply:
     ]
     for problem, submissions in groupby(listing.submissions, key=lambda each: each.problem):
         blocks.append(f"**{problem_name(problem)}**")
-        blocks += [_line(submission) for submission in submissions]
+        blocks += [_line(listing, submission) for submission in submissions]
     blocks += [f"{board_name(lead.board)}: {winner_line(lead.winners)}" for lead in listing.late_leads]
 
     page = Page.of(listing.page, listing.total, PAGE_SIZE)
@@ -45,23 +47,24 @@ def submissions_reply(listing: SubmissionsPage) -> Reply:
     return Reply(
         blocks,
         [page_buttons, _problem_menu(listing), _submission_menu(listing)],
-        boxed=True,
+        boxed=room_after(blocks) < length(small_print),  # a box holds more, but puts the small print first
         labels=[small_print] if small_print else [],
     )
 
 
-def _line(submission: ListedSubmission) -> str:
-    sent = f"{stamp(submission.sent_at, 'd')} {stamp(submission.sent_at, 't')}"
-    if submission.is_late:
-        sent += "\\*"
+def _line(listing: SubmissionsPage, submission: ListedSubmission) -> str:
     gpus = {*submission.problem.gpus, *(each.gpu for each in submission.outcomes if each.gpu)}
-    parts = [f"`{submission.submission_id}` {sent}"]
+    parts = []
     for each in submission.outcomes[:_MOST_GPUS]:
         text = _outcome_text(submission, each)
+        if (submission.submission_id, each.gpu) in listing.wins:
+            text = f"🏆 won with {text}"
         parts.append(f"{plain(each.gpu, 14)}: {text}" if each.gpu and len(gpus) > 1 else text)
     if len(submission.outcomes) > _MOST_GPUS:
         parts.append(counted(len(submission.outcomes) - _MOST_GPUS, "more GPU"))
-    return " · ".join(parts)
+    sent = stamp(submission.sent_at, "R" if listing.asked_at - submission.sent_at < _RECENT else "d")
+    parts.append(f"late, {sent}" if submission.is_late else sent)
+    return f"`{submission.submission_id}` {' · '.join(parts)}"
 
 
 def _outcome_text(submission: ListedSubmission, on_gpu: GpuOutcome) -> str:
@@ -75,14 +78,13 @@ def _outcome_text(submission: ListedSubmission, on_gpu: GpuOutcome) -> str:
 
 
 def _small_print(listing: SubmissionsPage) -> str:
-    remarks = []
-    if any(submission.is_late for submission in listing.submissions):
-        remarks.append(LATE_KEY)
     listed = [each for each in listing.problems if listing.request.problem_id in (0, each.problem.id)]
     partial = [plain(each.problem.name, 24) for each in listed if not each.records_failures]
-    if partial:
-        remarks.append(f"This data records no failures for {some_of(partial, 2, before_last=', ')}")
-    return " · ".join(remarks)
+    if not partial:
+        return ""
+    if len(partial) == len(listed):
+        return "This data records no failures."
+    return f"This data records no failures for {some_of(partial, 2, before_last=', ')}."
 
 
 def _problem_menu(listing: SubmissionsPage) -> Menu:

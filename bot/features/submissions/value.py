@@ -81,3 +81,5 @@ class SubmissionsPage:
     submissions: tuple[ListedSubmission, ...]
     problems: tuple[EnteredProblem, ...]  # all of them, even if one was chosen
     late_leads: tuple[LateLead, ...]
+    wins: tuple[tuple[int, str], ...]  # the listed submissions that won, each with its GPU
+    asked_at: datetime

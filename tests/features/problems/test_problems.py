@@ -27,6 +27,17 @@ async def test_problems_are_running_first_then_by_competition_and_paged(world, c
     assert "old9" in (await chat.press(reply, "›")).text
 
 
+async def test_a_practice_board_has_no_deadline_and_a_reopened_one_has_two(world, chat):
+    await world.problem(540, "matmul_v2", FUTURE.replace(month=12, day=31))
+    await world.problem(496, "trimul")
+    listed = (await chat.slash("problems")).text
+    assert ("2 public problems, 1 running" in listed, "B200 · no deadline" in listed) == (True, True)
+    assert "B200 · ended <t:1759190400:d>" in listed
+    about = (await chat.slash("problem", problem="trimul")).text
+    assert f"took late entries until <t:{PAST.timestamp():.0f}:d>" in about
+    assert "[David Berard](https://davidberard98.github.io/gpumode-trimul/)" in about
+
+
 async def test_problem_with_its_files(world, chat):
     description = "Multiply.\n" * 500
     task = {"ranking_by": "geom", "benchmarks": [{"m": 7168, "seed": 8135}], "files": {"reference.py": "REF = 1"}}
@@ -52,9 +63,9 @@ async def test_problem_with_its_files(world, chat):
     "task", [{}, {"benchmarks": None, "files": [], "ranking_by": 3}, {"benchmarks": [1, "x", None]}]
 )
 async def test_a_task_may_lack_anything(world, chat, task):
-    await world.problem(**task)
+    await world.problem(name="new", **task)
     reply = await chat.slash("problem", problem="595")
-    assert "does not list the benchmark shapes" in reply.text
+    assert "This data has no description, benchmark shapes or reference code." in reply.text
     assert reply.labels == ["Ranking"]
 
 
@@ -75,7 +86,8 @@ async def test_stats_count_public_runs_and_counting_scores(world, chat):
         ["4", "0", "test"],
         ["2", "0", "profile"],
     ]
-    assert rows(reply, 1) == [["10.000", "50.000", "B200"]]
+    assert "- B200: 1 person ranked by 2 entries, from 10.000 µs to 50.000 µs" in reply.text
+    assert "Entries are 2 of the 4 timed runs." in reply.text
 
 
 async def test_export_keeps_the_fastest_of_each_person_code_and_gpu(world, chat):
@@ -93,6 +105,7 @@ async def test_export_keeps_the_fastest_of_each_person_code_and_gpu(world, chat)
     await chat.caught_up()
     reply = await chat.slash("export", problem="595")
 
+    assert "3 entries by 2 people, fastest first, and then 2 other submissions." in reply.text
     data = reply.files["595-nvfp4_gemv.csv"]
     assert data.decode("utf-8-sig").split("\r\n")[:2] == [
         "submission_id,leaderboard_id,problem_name,user_id,user_name,code_id,file_name,submission_time,status,"
@@ -172,6 +185,6 @@ async def test_a_test_board_appears_only_when_named(world, chat):
 async def test_a_long_shape_is_collapsed_and_cut_only_between_values(world, chat):
     await world.problem(benchmarks=[{"g": 8, "k": [7168] * 8, "n": [4096] * 8}, {"m": list(range(71680, 71720))}])
     lines = (await chat.slash("problem", problem="595")).text.split("\n")
-    assert "- g=8, k=7168, n=4096" in lines
+    assert "- g=8, k=7168 each, n=4096 each" in lines
     (cut,) = (line for line in lines if line.startswith("- m="))
     assert cut.endswith(", 71694,…")

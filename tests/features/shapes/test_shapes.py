@@ -4,10 +4,15 @@ import pytest
 
 from bot.core.model import short_key
 from bot.core.requests import ShowShapes
-from tests.helpers import rows, tables
+from tests.helpers import tables
 from tests.world import FUTURE, IDS, PAST, shapes
 
 GEMV = ["m: 7168; k: 16384; l: 1; seed: 1", "m: 4096; k: 7168; l: 8; seed: 1", "m: 7168; k: 2048; l: 4; seed: 1"]
+
+
+def rows(reply):
+    """The cells under the two lines of headings."""
+    return [line.split() for line in tables(reply)[0][2:]]
 
 
 async def send(world, who, *micros, specs=GEMV):
@@ -24,7 +29,7 @@ async def gemv(world, deadline=PAST):
 
 
 def test_control_id():
-    assert ShowShapes(595, "gpu", "who", 2).encode() == "ShowShapes:595:gpu:who:2"
+    assert ShowShapes(595, "gpu", "who", 2).encode() == "ShowShapes:595:gpu:who:2:0"
 
 
 async def test_fastest_own_and_limit_of_each_shape(world, chat):
@@ -33,17 +38,18 @@ async def test_fastest_own_and_limit_of_each_shape(world, chat):
     reply = await chat.slash("shapes", problem="gemv")
 
     assert rows(reply) == [
-        ["20.111", "A", "21.333", "8.622", "16384×1×7168"],
-        ["27.222", "B", "54.333", "17.275", "7168×8×4096"],
-        ["10.111", "A", "11.333", "4.317", "2048×4×7168"],
+        ["21.333", "20.111", "16384×1×7168"],
+        ["54.333", "27.222", "7168×8×4096"],
+        ["11.333", "10.111", "2048×4×7168"],
     ]
-    assert "**A** bob (#1) · **B** cy (#2)" in reply.text
+    assert "Fastest: **bob** (#1) on 2 shapes and **cy** (#2) on 1 shape." in reply.text
+    assert [row[1] for row in rows(await chat.press(reply, "Speed of light"))] == ["8.622", "17.275", "4.317"]
     assert f"would score **{(20.111 * 27.222 * 10.111) ** (1 / 3):.3f} µs**" in reply.text
-    assert "Most to gain: **7168×8×4096**, at 2.00× the best time." in reply.text
+    assert "Most to gain: **7168×8×4096**, 2.00× slower than the fastest." in reply.text
     assert f"gives {(21.333 * 27.222 * 11.333) ** (1 / 3):.3f} µs, which ranks #2." in reply.text
     assert reply.files["chart.png"].startswith(b"\x89PNG")
-    assert rows(await chat.slash("shapes", problem="gemv", user="cy"))[0][2] == "25.222"
-    assert rows(await chat.slash("shapes", problem="gemv", by=IDS["di"]))[0] == ["20.111", "A", "8.622", "16384×1×7168"]
+    assert rows(await chat.slash("shapes", problem="gemv", user="cy"))[0][0] == "25.222"
+    assert rows(await chat.slash("shapes", problem="gemv", by=IDS["di"]))[0] == ["20.111", "8.622", "16384×1×7168"]
 
 
 async def test_while_it_runs_only_the_author_sees_times_and_only_in_private(world, chat):
@@ -52,11 +58,12 @@ async def test_while_it_runs_only_the_author_sees_times_and_only_in_private(worl
 
     own = await chat.slash("shapes", problem="gemv", private=True)
 
-    assert rows(own)[1] == ["54.333", "17.275", "3.15×", "7168×8×4096"]
-    assert "Most to gain: **7168×8×4096**, at 3.15× the limit." in own.text
+    assert rows(own)[1] == ["54.333", "17.275", "7168×8×4096"]
+    assert "Most to gain: **7168×8×4096**, 3.15× slower than the speed of light.\n" in own.text
+    assert "ranks" not in own.text
     assert not any(time in str(own.body) for time in ("20.111", "27.222"))
     public = await chat.slash("shapes", problem="gemv")
-    assert "Add `private:True`" in public.text
+    assert "`/shapes 595 private:True`" in public.text
     rival = await chat.slash("shapes", problem="gemv", user="bob", private=True)
     linked = await chat.slash("shapes", problem="gemv", private=True, by=IDS["di"])
     pressed = await chat.send_control(own, f"open|{ShowShapes(595, short_key('B200')).encode()}", [], by=IDS["di"])
@@ -72,7 +79,7 @@ async def test_most_to_gain_follows_how_the_score_is_made(world, chat, ranking_b
     await world.problem(name="new", ranking_by=ranking_by)
     await send(world, "bob", 1, 100, 10, specs=["n: 1", "n: 2", "n: 3"])
     await send(world, "ada", 3, 150, 11, specs=["n: 1", "n: 2", "n: 3"])
-    assert f"Most to gain: **{shape}**" in (await chat.slash("shapes", problem="new")).text
+    assert f"Most to gain: **n={shape}**" in (await chat.slash("shapes", problem="new")).text
 
 
 async def test_a_dropped_shape_is_left_out(world, chat):
@@ -80,7 +87,7 @@ async def test_a_dropped_shape_is_left_out(world, chat):
     await send(world, "bob", 1, 4, 16, specs=["n: 1", "n: 2", "n: 3"])
     await send(world, "ada", 9, 9, specs=["n: 3", "n: 2"])
     reply = await chat.slash("shapes", problem="new")
-    assert rows(reply) == [["9.0000", "B", "9.0000", "3"], ["4.0000", "A", "9.0000", "2"]]
+    assert rows(reply) == [["9.0000", "9.0000", "3"], ["9.0000", "4.0000", "2"]]
     assert "would score **6.0000 µs**" in reply.text
 
 
@@ -91,7 +98,7 @@ async def test_no_score_from_some_of_the_shapes(world, chat):
     reply = await chat.slash("shapes", problem="gemv")
     assert "Most to gain" in reply.text
     assert "would score" not in reply.text
-    assert "Closing" not in reply.text
+    assert "Matching" not in reply.text
 
 
 async def test_someone_beyond_those_compared_is_still_read(world, chat):
@@ -100,7 +107,7 @@ async def test_someone_beyond_those_compared_is_still_read(world, chat):
         await send(world, f"p{number}", number, specs=["n: 1"])
     await send(world, "ada", 500, specs=["n: 1"])
     reply = await chat.slash("shapes", problem="new")
-    assert rows(reply) == [["1.0000", "A", "500.00", "1"]]
+    assert rows(reply) == [["500.00", "1.0000", "1"]]
     assert "Among the first 100 of 102 people." in reply.text
 
 
@@ -125,10 +132,10 @@ async def test_many_shapes_and_holders_fit_on_pages(world, chat):
 
     reply = await chat.slash("shapes", problem="new")
 
-    assert len({row[-1] for row in rows(reply)}) == 18
+    assert len({row[-1] for row in rows(reply)}) == 10
     assert "…" not in "".join(tables(reply)[0])
     assert "Most to gain: **a shape on page 2**" in reply.text
-    assert len(rows(await chat.press(reply, "›"))) == 2
+    assert len(rows(await chat.press(reply, "›"))) == 10
 
 
 async def test_a_name_may_stand_in_place_of_the_gpu(world, chat):

@@ -2,8 +2,9 @@ import re
 
 import pytest
 
+from bot.core.model import short_key
 from bot.core.requests import Standings
-from tests.helpers import rows, tables
+from tests.helpers import names, rows, tables
 from tests.loopback_discord import place
 from tests.world import FUTURE, IDS, PAST, day
 
@@ -25,7 +26,7 @@ def own_file(chat, tmp_path, text):
 
 
 def test_control_id():
-    assert Standings("key", 5, "who", True, 2, 3).encode() == "Standings:key:5:who:1:2:3"
+    assert Standings("key", 5, "who", True, 2, 3, "boards").encode() == "Standings:key:5:who:1:2:3:boards"
 
 
 async def test_places_11_2_and_16_in_amd_2026(world, chat):
@@ -37,11 +38,16 @@ async def test_places_11_2_and_16_in_amd_2026(world, chat):
 
     reply = await chat.slash("standings", competition="AMD 2026")
 
-    assert rows(reply)[0] == ["1", "3750.0", "p1", "1", "1", "1"]
-    assert rows(reply)[1] == ["2", "2237.5", "ada", "11", "2", "16"]
-    assert "You were **#2** with 2,237.5 points (A #11, B #2, C #16)." in reply.text
+    assert rows(reply)[0] == ["1", "3,750.0", "p1"]
+    assert rows(reply)[1] == ["2", "2,237.5", "ada"]
+    assert reply.text.split("\n")[1:3] == [
+        "**p1** was first with 3,750 points.",
+        "You were **#2** with 2,237.5 points.",
+    ]
+    (picture,) = (await chat.press(reply, "Places by board")).body["attachments"]
+    assert "amd-mxfp4-mm, amd-moe-mxfp4, amd-mixed-mla. #1 p1: 1, 1, 1; #2 ada: 11, 2, 16;" in picture["description"]
     assert "unofficial" in reply.text
-    assert "Method: places 1 to 20" in reply.text
+    assert "places 1 to 20" in (await chat.press(reply, "How it is scored")).text
 
 
 async def test_speed_of_light_leaves_out_late_entries_and_names_missing_boards(world, chat):
@@ -50,24 +56,22 @@ async def test_speed_of_light_leaves_out_late_entries_and_names_missing_boards(w
 
     reply = await chat.slash("standings", competition="nvfp4")
 
-    assert tables(reply) == [
-        ["  #     % Name  A  B", "  1 36.28 bob   1  1", "› 2 31.30 ada   2  2", "  3  7.19 cy    3  –"]
-    ]
+    assert rows(reply) == [["1", "36.28%", "bob"], ["2", "31.30%", "ada"], ["3", "7.19%", "cy"]]
     assert "From 2 of its 4 boards: this data has no results for modal\\_nvfp4\\_dual\\_gemm on B200" in reply.text
     assert "At the deadlines · 3 people ranked" in reply.text
     assert tables(await chat.slash("standings", competition="nvfp4", at="deadline")) == tables(reply)
     assert [row[-1] for row in rows(await chat.press(reply, "Open a board…", 0))] == ["bob", "ada", "cy"]
     earlier = await chat.slash("standings", competition="nvfp4", at="2025-11-01")
-    assert rows(earlier) == [["1", "43.16", "ada", "1", "–"]]
+    assert rows(earlier) == [["1", "43.16%", "ada"]]
 
 
 async def test_the_advised_speed_up_does_what_it_says(world, chat):
     await nvfp4(world, FUTURE)
     reply = await chat.slash("standings", competition="nvfp4")
     assert "As of now" in reply.text
-    advice = re.search(r"on nvfp4\\_gemm: a \*\*([\d.]+)×\*\* speed-up.*gives 36.28%, \*\*#1\*\* overall", reply.text)
+    advice = re.search(r"A \*\*([\d.]+)×\*\* speed-up on nvfp4\\_gemm.*of 36.28%, \*\*#1\*\* overall", reply.text)
     assert (
-        "nvfp4\\_gemm is open and not yet entered"
+        "Entering nvfp4\\_gemm, even at its slowest time of 12.000 µs, gives a score of 24.11%"
         in (await chat.slash("standings", competition="nvfp4", by=IDS["cy"])).text
     )
 
@@ -88,15 +92,37 @@ async def test_pages_and_boards_that_do_not_fit(world, chat, tmp_path):
 
     reply = await chat.slash("standings", competition="our_cup")
 
-    assert tables(reply)[0][:2] == [
-        " #  Mean Name        A  B  C  D  E  F  G",
-        " 1  1.00 '南北南北…  1  1  1  1  1  1  1",
-    ]
-    assert "a board not entered counts as 21" in reply.text
-    assert tables(await chat.press(reply, "Other boards ›"))[0][0].split()[3:] == list("HIJKL")
+    assert rows(reply)[0][:2] == ["1", "1.00"]
+    assert "A board not entered counts as 21" in (await chat.press(reply, "How it is scored")).text
+    by_board = await chat.press(reply, "Places by board")
+    (picture,) = by_board.body["attachments"]
+    assert all(words in picture["description"] for words in ("problem1, ", "problem12. ", "#2 p2: 2, none, "))
+    assert by_board.files["chart.png"].startswith(b"\x89PNG")
+    assert tables(await chat.press(by_board, "Totals")) == tables(reply)
+    released = await chat.send_control(reply, f"open|Standings:{short_key('our-cup')}:0::0:1:7", [])
+    assert released.files == by_board.files
     around = await chat.slash("standings", competition="our cup", around="me")
-    assert tables(around)[0][3].startswith("› 18 20.75 ada")
+    assert tables(around)[0][3].split() == ["›", "18", "20.75", "ada"]
     assert tables(await chat.press(await chat.slash("standings", competition="our cup"), "My place")) == tables(around)
+
+
+async def test_a_tie_is_called_one(world, chat, tmp_path):
+    own_file(chat, tmp_path, 'rule = "mean_rank"\nboards = [{ problem = 595 }, { problem = 597 }]')
+    await nvfp4(world)
+    assert "a mean place of 1.50, joint **#1** overall" in (await chat.slash("standings", competition="our cup")).text
+    await world.submit("ada", 9, 597, "NVIDIA", at=day(9))
+    await chat.caught_up()
+    text = (await chat.slash("standings", competition="our cup")).text
+    assert ("**ada** and **bob** shared first place" in text, "You were joint **#1**" in text) == (True, True)
+
+
+async def test_a_board_counts_once_however_it_is_spelled(world, chat, tmp_path):
+    boards = '[{ problem = 595 }, { problem = "NVFP4-gemv", gpu = "nvidia" }, { problem = "gemm" }]'
+    own_file(chat, tmp_path, f'rule = "podium_points"\nboards = {boards}')
+    await nvfp4(world)
+    reply = await chat.slash("standings", competition="our cup")
+    assert rows(reply) == [["1", "10", "bob"], ["2", "6", "ada"], ["3", "1", "cy"]]
+    assert "The rule lists NVFP4-gemv twice" in reply.text
 
 
 async def test_group_has_both_ranks(world, chat):
@@ -106,8 +132,13 @@ async def test_group_has_both_ranks(world, chat):
 
     reply = await chat.slash("standings", competition="nvfp4", group=True)
 
-    assert [row[:4] for row in rows(reply)] == [["1", "2", "31.30", "ada"], ["2", "3", "7.19", "cy"]]
-    assert "You were **#2** overall with 31.30%" in reply.text
+    assert [row[:4] for row in rows(reply)] == [["1", "#2", "31.30%", "ada"], ["2", "#3", "7.19%", "cy"]]
+    assert (
+        "**ada** was first in this group"
+        in (await chat.slash("standings", competition="nvfp4", group=True, by=IDS["cy"])).text
+    )
+    assert names(await chat.press(reply, "Open a board…", 0)) == ["ada", "cy"]
+    assert "You were **#2** overall with a score of 31.30%" in reply.text
     elsewhere = await chat.slash("standings", competition="nvfp4", group=True, where=place(guild=None))
     assert not tables(elsewhere)
 

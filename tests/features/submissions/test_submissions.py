@@ -9,7 +9,9 @@ TEST_FAILS = [("test", False, False)]
 
 def results(reply):
     """By submission id, in the order shown."""
-    return {int(id_): text for id_, text in re.findall(r"^`(\d+)` <.*?t>\S* · (.*)$", reply.text, re.MULTILINE)}
+    return {
+        int(id_): text for id_, text in re.findall(r"^`(\d+)` (.*) · (?:late, )?<t:\S+>$", reply.text, re.MULTILINE)
+    }
 
 
 def test_control_id():
@@ -20,7 +22,7 @@ async def test_the_stage_of_every_failure_and_never_a_log(world, chat):
     await world.problem()
     cases = [
         ("30.000 µs", 30, {}),
-        ("**20.000 µs**, ranks **#1**", 20, {}),
+        ("🏆 won with **20.000 µs**, ranks **#1**", 20, {}),
         ("failed the test", None, {"runs": TEST_FAILS + SECRET}),
         ("failed the benchmark", None, {"runs": [PUBLIC[0], ("benchmark", False, False), *SECRET]}),
         ("failed the ranked run", None, {"runs": [*PUBLIC[:2], ("leaderboard", False, False)]}),
@@ -78,7 +80,8 @@ async def test_problems_and_gpus(world, chat):
 
     assert list(results(reply)) == [late, other]
     assert results(reply)[late] == "B200: **10.000 µs**, ranks **#1** · H100: failed the test"
-    assert "sent after the deadline" in reply.text
+    assert f"late, <t:{day(40).timestamp():.0f}:d>" in reply.text
+    assert (reply.text.count("late, "), results(reply)[other]) == (1, "🏆 won with **11.000 µs**, ranks **#1**")
     assert f"Submission {other}" in (await chat.press(reply, "Open a submission and its code…", 1)).text
     assert list(results(await chat.press(reply, "Problem", "nvfp4_gemm"))) == [other]
     assert len(results(await chat.slash("submissions", user="bob", problem="try-dev"))) == 1

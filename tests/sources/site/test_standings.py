@@ -10,10 +10,10 @@ async def test_standings_shapes_and_submissions_say_what_the_site_lacks(world, c
     await agreement()
 
     standings = await chat.slash("standings", competition="nvfp4")
-    assert rows(standings) == [["1", "36.28", "bob", "1", "1"], ["2", "31.30", "ada", "2", "2"]]
+    assert rows(standings) == [["1", "36.28%", "bob"], ["2", "31.30%", "ada"]]
     shapes = await chat.slash("shapes", problem="gemv")
     assert "This data has no per-shape times" in shapes.text
-    assert [row[0] for row in rows(shapes)] == ["8.622", "17.275", "4.317"]
+    assert [row[0] for row in rows(shapes)[1:]] == ["8.622", "17.275", "4.317"]
     submissions = await chat.slash("submissions")
     assert "2 submissions" in submissions.text
     assert "This data records no failures" in submissions.text
