@@ -9,6 +9,8 @@ from bot.kernels.fingerprints import Prints
 
 # One fingerprint stands for about 8 tokens. docs/code-index.md measures these limits on real files.
 FEWEST_SHARED = 16
+# Short solutions to one problem are often alike by chance, so a few fingerprints count only as most of a file.
+_FEWEST_AS_A_PART, _MOST_OF_A_FILE = 32, 0.6
 LEAST_SHARE = 0.3
 LEAST_SHARE_IN_FAMILY = 0.5
 _FEWEST_FOR_COMMON = 5  # people
@@ -35,7 +37,9 @@ def common(by_person: Sequence[Prints]) -> Prints:
 def share_of(prints: Prints, other: Prints) -> float:
     """How much of `prints` is in `other`. It is 0 where they share no more than any two files might."""
     shared = int(np.count_nonzero(_are_in(prints, other)))
-    return shared / len(prints) if shared >= FEWEST_SHARED else 0.0
+    if shared < FEWEST_SHARED or shared < min(_FEWEST_AS_A_PART, len(prints) * _MOST_OF_A_FILE):
+        return 0.0
+    return shared / len(prints)
 
 
 def links(files: Sequence[Prints]) -> list[tuple[int, int, float]]:

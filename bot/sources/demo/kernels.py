@@ -68,6 +68,7 @@ class KernelVersion:
 
     code: str
     progress: float  # how far along its route, from 0 to 1
+    template: str
 
 
 class _TemplateLine(NamedTuple):
@@ -82,7 +83,8 @@ def versions(rng: random.Random, family: Family, gpu: str, talent: float, count:
     `talent` is the best time on the board over theirs, and 1 only for the featured climb.
     """
     # Everyone starts in PyTorch.
-    stages = list(_stages(family, ["/pytorch", *_route(rng, family, gpu, talent)]))
+    route = ["/pytorch", *_route(rng, family, gpu, talent)]
+    stages = list(_stages(family, route))
     last = len(stages) - 1
     tuning: dict[str, str] = {}
     seen = set()
@@ -97,7 +99,8 @@ def versions(rng: random.Random, family: Family, gpu: str, talent: float, count:
             code = retuned(rng, code)
             tuning.update((knob[1], knob[3]) for knob in _KNOB.finditer(code))
         seen.add(code)
-        yield KernelVersion(code, stage / max(last, 1))
+        template = [step[1:] for step in route[: stage + 1] if step.startswith("/")][-1]
+        yield KernelVersion(code, stage / max(last, 1), template)
 
 
 def starter(family: Family, step: int, byline: str) -> str:
@@ -105,6 +108,16 @@ def starter(family: Family, step: int, byline: str) -> str:
     stages = list(_stages(family, list(STARTER_ROUTE)))
     idea = list(STARTER_ROUTE.values())[step]
     return f"# Generated demo code: {byline}\n# Idea: {idea}\n{stages[step]}"
+
+
+def reference(family: Family) -> str:
+    """The reference, and after it each route's first and last kernel, which makes those nobody's own code."""
+    routes = [_CUDA[family], _TRITON.get(family, ""), _BLACKWELL if family is MATMUL else "", f"/pytorch {_PYTORCH}"]
+    parts = [starter(family, 0, "the reference"), "# The demo's entries are put together from the examples below.\n"]
+    for route in filter(None, routes):
+        first, *_, last = _stages(family, route.replace("?", "").split())
+        parts += [first, last]
+    return "\n\n".join(parts)
 
 
 def retuned(rng: random.Random, code: str) -> str:

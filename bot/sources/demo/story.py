@@ -4,7 +4,7 @@ import json
 import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from statistics import geometric_mean
 
@@ -12,6 +12,7 @@ from bot.core.competitions import facts_of
 from bot.core.known import KNOWN
 from bot.core.shapes import parse_spec
 from bot.sources.demo.families import GEMV, MATMUL, SOFTMAX, Family
+from bot.sources.demo.habits import COPIES, with_checks
 from bot.sources.demo.kernels import retuned, versions
 
 # The preview's own user, so that `me` and the author's view of running code can be tried.
@@ -145,6 +146,12 @@ def entries(problem: DemoProblem) -> list[DemoSubmission]:
         others = rng.sample(NAMES[2:], problem.people // (gpu_number + 1))
         for name in (STAR, VIEWER_NAME, *others):
             found += _climb(rng, problem, gpu, name)
+    lasts = {entry.name: position for position, entry in enumerate(found)}
+    for name, position in lasts.items():
+        if (problem.id, name) in COPIES:
+            unsigned = found[lasts[COPIES[problem.id, name]]].code.partition("\n")[2]
+            byline = found[position].code.partition("\n")[0]
+            found[position] = replace(found[position], code=f"{byline}\n{unsigned}".replace("\n", "\r\n"))
     return sorted(found, key=lambda entry: entry.time)
 
 
@@ -208,11 +215,12 @@ def _climb(rng: random.Random, problem: DemoProblem, gpu: str, name: str) -> Ite
         setback = 1 + (luck if version.progress == reached else luck / 8)
         reached = version.progress
         score = limit * slowdown ** ((1 - progress) ** 1.7) * setback
+        code = with_checks(version.code, version.template, problem.id, name)
         yield DemoSubmission(
             name,
             problem.last_entry - timedelta(days=19) * (1 - moment),
             gpu,
-            _signed(version.code, f"{name}, {problem.name} on {gpu}, version {number + 1}"),
+            _signed(code, f"{name}, {problem.name} on {gpu}, version {number + 1}"),
             outcome,
             _means(rng, problem, gpu, name, problem.limits[gpu] * 0.85 if outcome == "hacked" else score),
         )

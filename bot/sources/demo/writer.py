@@ -11,11 +11,11 @@ import sql
 from bot.core.model import Origin
 from bot.db.pool import Connection
 from bot.sources.demo import story as demo_story
-from bot.sources.demo.kernels import starter
+from bot.sources.demo.kernels import reference, starter
 from bot.sources.demo.story import DemoBest, DemoProblem, DemoSubmission
 
 # Raise it when the story changes, and demo databases are written again.
-VERSION = 2
+VERSION = 3
 STAR_CODE_ID = 79741
 FIRST_SUBMISSION_ID = 80001
 
@@ -114,7 +114,7 @@ def _task(problem: DemoProblem, now: datetime) -> str:
     return json.dumps(
         {
             "lang": "py",
-            "files": {"reference.py": starter(problem.family, 0, "the reference")},
+            "files": {"reference.py": reference(problem.family)},
             "benchmarks": problem.shapes,
             "ranking_by": "geom",
             "kernelrank": {"origin": Origin.DEMO, "revision": f"{VERSION}/{now:%Y-%m-%dT%H}"},

@@ -1,6 +1,6 @@
 import random
 from datetime import UTC, datetime
-from itertools import combinations
+from itertools import combinations, permutations
 from statistics import geometric_mean
 
 import pytest
@@ -9,8 +9,11 @@ import sql
 from bot.core.model import Verdict
 from bot.core.speed_of_light import overall_limit
 from bot.kernels import Extent, Reading, analyse, what_changed
+from bot.kernels.fingerprints import fingerprint
+from bot.services.index.sharing import LEAST_SHARE, share_of, without
 from bot.sources.demo import story as demo_story
 from bot.sources.demo import writer as demo
+from bot.sources.demo.kernels import reference
 from bot.sources.demo.story import RUNNING_ID, STAR, VIEWER_NAME, DemoBest, entries, next_entry, problems
 
 NOW = datetime(2026, 9, 1, tzinfo=UTC)
@@ -34,6 +37,31 @@ def test_people_differ_in_toolchain_and_technique():
     assert all(kernel.is_reached for each in analyses for kernel in each.kernels)
     assert {name for each in analyses for name in each.toolchains} == {"cuda", "triton", "pytorch"}
     assert len({name for each in analyses for name in each.techniques}) >= 24
+
+
+def test_only_those_who_are_meant_to_share_code():
+    files = {}
+    for problem in PROBLEMS[:-1]:
+        starter = fingerprint(reference(problem.family).encode()).prints
+        for entry in entries(problem):
+            files[problem.id, entry.name, entry.gpu] = entry.code, starter
+    own = {key: without(fingerprint(code.encode()).prints, starter) for key, (code, starter) in files.items()}
+    sharing = {
+        frozenset((one[1], other[1]))
+        for one, other in permutations(own, 2)
+        if one[1] != other[1] and share_of(own[one], own[other]) >= LEAST_SHARE
+    }
+    heirs = ("vector_otter", "async_wizard", "fused_monk", "shared_wizard", "atomic_pilot")
+    meant = [(STAR, "warp_wizard"), ("fused_pilot", "fused_monk"), *combinations(heirs, 2)]
+    assert sharing == set(map(frozenset, meant))
+    copy, original = (files[595, name, "NVIDIA"][0].encode() for name in ("fused_monk", "fused_pilot"))
+    assert fingerprint(copy).whole == fingerprint(original).whole
+
+
+def test_the_featured_kernel_has_strategies_and_notes():
+    analysis = analyse([entry.code for entry in entries(PROBLEMS[0]) if entry.name == STAR][-1].encode())
+    assert {"lower-precision", "fp4-convert", "shape-paths"} <= set(analysis.techniques)
+    assert "A warp takes a row" in analysis.notes.text
 
 
 def test_no_time_beats_the_speed_of_light_however_long_the_running_problem_moves():
