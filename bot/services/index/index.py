@@ -140,7 +140,7 @@ class Index:
         problems = [
             each for each in self._problems.of(snapshot) if not snapshot.results[each.problem_id].problem.is_test_board
         ]
-        completeness = await self._wait_for(problems, finals_only=True)
+        completeness = await self._wait_for(problems)
         matcher = Matcher(self._feed, self._reader, snapshot, problems)
         if len(await matcher.own_code(file, submission.problem)) < FEWEST_SHARED:
             return Lineage(is_comparable=False, completeness=completeness, code_ids=list(matcher.code_ids))

@@ -9,7 +9,7 @@ import asyncpg
 import numpy as np
 
 import sql
-from bot.core.errors import Mistake, SetupError, Unavailable
+from bot.core.errors import DiskFull, Mistake, SetupError, Unavailable
 from bot.core.rows import Rows
 from bot.db.leader import LeaderLock
 from bot.db.pool import Connection, Pool, connect, explained
@@ -34,8 +34,7 @@ _NO_ANSWER = (
     f"`{SETTING}` with `kernelrank check`."
 )
 _DISK_FULL = "The index of code cannot be read, since its disk is full. The bot's host needs to free some space."
-# The last is all that PostgreSQL says when a new connection finds no room.
-_SAYS_DISK_IS_FULL = re.compile(r"disk.* is full|No space left|could not write init file")
+_NO_ROOM_TO_CONNECT = "could not write init file"  # all that some versions of PostgreSQL say
 
 
 @dataclass(frozen=True)
@@ -242,7 +241,8 @@ def _own_database() -> Iterator[None]:
         with explained(SETTING):
             yield
     except (Unavailable, SetupError, asyncpg.PostgresSystemError, asyncpg.InternalServerError) as error:
-        raise Mistake(_DISK_FULL if _SAYS_DISK_IS_FULL.search(str(error)) else _NO_ANSWER) from None
+        is_full = isinstance(error, DiskFull) or _NO_ROOM_TO_CONNECT in str(error)
+        raise Mistake(_DISK_FULL if is_full else _NO_ANSWER) from None
 
 
 def _pattern(text: str) -> str:
