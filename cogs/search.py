@@ -28,9 +28,9 @@ QueryOption = Annotated[str, _Query()]
 
 
 class SearchCog(commands.Cog):
-    @line_command(description="Find open code by technique, toolchain or text")
+    @line_command(description="Find open code by idea, toolchain or text")
     @app_commands.describe(
-        query="A technique, a toolchain, text such as tcgen05.mma, or all; then a problem, if you like",
+        query="One or more ideas or toolchains, text such as tcgen05.mma, or all; then a problem, if you like",
         problem="By default, all whose code is open",
         gpu="By default, all",
         within="At most this many times the best time of its board, such as 2",

@@ -99,8 +99,8 @@ async def load_real_sample(world):
 
 
 def hits(reply):
-    """The rank and name of each row."""
-    return re.findall(r"^(\(?#\d+\)?) \*\*(.+?)\*\*", reply.text.replace("\\", ""), re.MULTILINE)
+    """The rank and name of each row of a search. An earlier best has no rank."""
+    return re.findall(r"^(#\d+|) ?\*\*(.+?)\*\* · ", reply.text.replace("\\", ""), re.MULTILINE)
 
 
 async def top_is(host, expected):

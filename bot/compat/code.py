@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from datetime import datetime
 
 from bot.core.board import Board
 from bot.core.diff import Diff
@@ -16,7 +16,6 @@ from bot.features.code import refusals
 from bot.features.code.code_reply import code_reply
 from bot.features.code.describe import describe_file, describe_submission, namesake_of
 from bot.features.code.submission_reply import submission_reply
-from bot.features.code.value import Namesake
 from bot.features.compare.describe import shared_gpus, step_to
 from bot.features.compare.reply import compare_reply
 from bot.features.compare.value import CodeChange, ComparedSide, Comparison
@@ -49,22 +48,22 @@ class Side:
 def code_file(code: Code, content: bytes, snapshot: Snapshot, now: datetime) -> Reply:
     """The reply to a typed code id, without an analysis."""
     file = describe_file(code, content, snapshot, now)
-    return code_reply(replace(file, namesake=_namesake(code, snapshot, now)))
+    return code_reply(replace(file, namesake=namesake_of(code, snapshot)))
 
 
 def withheld_code(code: Code, snapshot: Snapshot) -> str:
     """Why a typed code id shows no file."""
-    return refusals.withheld_code(code, _namesake(code, snapshot, datetime.now(UTC)))
+    return refusals.withheld_code(code, namesake_of(code, snapshot))
 
 
 def submission_details(
     submission: Submission, results: Results, shown: Attempt | None, timings: Sequence[Timing] | str, now: datetime
 ) -> Reply:
-    """The reply to /submission, without tags. `timings` may be the reason there are none."""
+    """The reply to /submission. `timings` may be the reason there are none."""
     is_id_hidden = submission.code_id == NO_CODE or submission.problem.keeps_code_shut(now)
     code_id = None if is_id_hidden else submission.code_id
     shapes = _shape_times(timings)
-    details = describe_submission(submission, results, shown, now, shapes=shapes, code_id=code_id, analysis=None)
+    details = describe_submission(submission, results, shown, now, shapes=shapes, code_id=code_id)
     return submission_reply(details)
 
 
@@ -120,10 +119,3 @@ def _compared(side: Side, now: datetime) -> ComparedSide:
 
 def _shape_times(given: Sequence[Timing] | str) -> ShapeTimes:
     return ShapeTimes(why_missing=given) if isinstance(given, str) else ShapeTimes(given)
-
-
-def _namesake(code: Code, snapshot: Snapshot, now: datetime) -> Namesake | None:
-    submission = snapshot.submission(code.id)
-    if submission is None:
-        return None
-    return namesake_of(submission, may_be_open=not submission.problem.keeps_code_shut(now))

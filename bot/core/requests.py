@@ -67,6 +67,8 @@ REFERENCE, DESCRIPTION = "reference", "description"
 @dataclass(frozen=True)
 class ShowCode(Request):
     code_id: int
+    submission_id: int = 0  # whose card it is shown on; 0 is the fastest that sent it
+    gpu: str = ""
 
 
 @dataclass(frozen=True)
@@ -99,6 +101,9 @@ class ShowLine(Request):
 
     code_id: int
     line: int
+    submission_id: int = 0  # as for ShowCode
+    gpu: str = ""
+    match: str = ""  # what was searched for
 
 
 @dataclass(frozen=True)
@@ -106,6 +111,7 @@ class Explain(Request):
     submission_id: int
     gpu: str = ""
     page: int = 1
+    part: str = ""  # of the explanation; empty is the first, or past page 1 the ideas
 
 
 @dataclass(frozen=True)
@@ -138,6 +144,7 @@ class ShowCodeOf(Request):
     """For a submission whose code id is not to be given away."""
 
     submission_id: int
+    gpu: str = ""
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,7 @@ class GpuResult:
     place: RankOnBoard | None = None
     why_not: WhyNotCounted | None = None
     winners: Winners | None = None  # only where its author leads by coming late, and so did not win by it
+    has_won: bool = False  # this very entry was first when entries closed
 
     @staticmethod
     def of(attempt: Attempt, results: Results, now: datetime) -> "GpuResult":
@@ -66,8 +67,10 @@ class GpuResult:
         place = _rank_on(board, attempt) if board and attempt.counts else None
         if board is None or place is None:
             return GpuResult(attempt.gpu, seconds, why_not=_why_not(attempt, results, now))
-        winners = winners_of(board, results, now) if attempt.person in late_leaders(board) else None
-        return GpuResult(attempt.gpu, seconds, place, winners=winners)
+        winners = winners_of(board, results, now)
+        leads_late = attempt.person in late_leaders(board)
+        has_won = winners is not None and _was_first_at_deadline(board, attempt)
+        return GpuResult(attempt.gpu, seconds, place, winners=winners if leads_late else None, has_won=has_won)
 
     @property
     def counts(self) -> bool:
@@ -123,6 +126,11 @@ def _rank_on(board: Board, attempt: Attempt) -> RankOnBoard | None:
     is_best = best.attempt == attempt
     rank = best.rank if is_best else ranking.rank_for(attempt)
     return RankOnBoard(rank, len(ranking), is_best, best.rank)
+
+
+def _was_first_at_deadline(board: Board, attempt: Attempt) -> bool:
+    place = board.ranking_at_deadline.place_of(attempt.person)
+    return place is not None and place.rank == 1 and place.attempt == attempt
 
 
 def _why_not(attempt: Attempt, results: Results, now: datetime) -> WhyNotCounted:

@@ -1,16 +1,18 @@
 """What changed between two versions of a submission."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from rapidfuzz.distance import Prefix
+
 from bot.core.diff import check_diff_size
-from bot.core.text import clip
+from bot.core.text import ELLIPSIS, clip
 from bot.kernels.analysis import TOKEN, Examined, examine
 from bot.kernels.definitions import Role
 from bot.kernels.hunks import ComparedLine, Edit, best_hunks, code_lines, edits, whole_lines
 from bot.kernels.lines import source_text
-from bot.kernels.model import Changes, ConstantChange, Extent, Reading
+from bot.kernels.model import Changes, ConstantChange, Extent, FunctionChange, Reading
 from bot.kernels.program import Program
 
 _MOST_LISTED = 40
@@ -45,14 +47,24 @@ def what_changed(old: bytes, new: bytes) -> Changes:
     if before.program and after.program:
         extent = _extent(before.program, after.program)
         if extent == Extent.CODE:
-            found = list(edits(code_lines(old, before), code_lines(new, after)))
-            return _code_changes(found, before, after)
+            new_lines = code_lines(new, after)
+            return _code_changes(list(edits(code_lines(old, before), new_lines)), new_lines, before, after)
     found = list(edits(whole_lines(old, before), whole_lines(new, after)))
     hunks = best_hunks(found, before, after, telling=())
     return Changes(extent, hunks=hunks, remark=_remark(before, after))
 
 
-def _code_changes(found: Sequence[Edit], before: Examined, after: Examined) -> Changes:
+def around_difference(old: str, new: str, columns: int) -> tuple[str, str]:
+    """Two values in at most `columns` each, cut so that the place where they first differ is in view."""
+    start = Prefix.similarity(old, new) - columns // 2
+    if start > 1 and max(len(old), len(new)) > columns:
+        old, new = ELLIPSIS + old[start:], ELLIPSIS + new[start:]
+    return clip(old, columns), clip(new, columns)
+
+
+def _code_changes(
+    found: Sequence[Edit], new_lines: Sequence[ComparedLine], before: Examined, after: Examined
+) -> Changes:
     """What the edits amount to, where both files could be parsed."""
     assert before.program
     assert after.program
@@ -85,6 +97,24 @@ def _code_changes(found: Sequence[Edit], before: Examined, after: Examined) -> C
         host_functions=tuple(name[:100] for name in changed if name in host)[:_MOST_LISTED],
         hunks=best_hunks(found, before, after, telling),
         remark=_remark(before, after),
+        gpu_functions=_gpu_functions(after.program, _only_in(changed, kernels_added), found, new_lines),
+    )
+
+
+def _gpu_functions(
+    program: Program, changed: Iterable[str], found: Sequence[Edit], new_lines: Sequence[ComparedLine]
+) -> tuple[FunctionChange, ...]:
+    """Those of the changed names that are kernels or that a kernel uses, with how much of each changed."""
+    kernels = {each.name for each in program.live if each.role == Role.KERNEL}
+    sizes = Counter(line.owner.name for line in new_lines if line.owner)
+    lines_changed: Counter[str] = Counter()
+    for edit in found:
+        if edit.owner:
+            lines_changed[edit.owner.name] += max(len(edit.removed), len(edit.added))
+    return tuple(
+        FunctionChange(name[:100], name in kernels, lines_changed[name], sizes[name])
+        for name in changed
+        if _kernels_using(program, [name])
     )
 
 
@@ -133,7 +163,7 @@ def _constants_between(
             continue  # there is no telling which became which
         for was, now in zip(old_values, new_values, strict=False):
             if not _is_same(was, now):
-                yield ConstantChange(name, clip(was, 40), clip(now, 40))
+                yield ConstantChange(name, *around_difference(was, now, 40))
 
 
 def _is_same(first: str, second: str) -> bool:

@@ -169,6 +169,20 @@ class ConstantChange:
 
 
 @dataclass(frozen=True)
+class FunctionChange:
+    """A kernel whose own code changed, or a device function, macro or type that a kernel uses."""
+
+    name: str
+    is_kernel: bool
+    lines_changed: int  # 0 where they cannot be counted, as in a macro
+    line_count: int  # in the new file, without comments and blank lines
+
+    @property
+    def is_rewritten(self) -> bool:
+        return self.lines_changed * 2 > self.line_count
+
+
+@dataclass(frozen=True)
 class Hunk:
     """One place where two files differ, ready to be shown."""
 
@@ -207,11 +221,12 @@ class Changes:
     techniques_dropped: tuple[str, ...] = ()
     kernels_added: tuple[str, ...] = ()
     kernels_removed: tuple[str, ...] = ()
-    kernels_rewritten: tuple[str, ...] = ()
+    kernels_rewritten: tuple[str, ...] = ()  # changed at all, themselves or through what they use
     constants: tuple[ConstantChange, ...] = ()
     host_functions: tuple[str, ...] = ()  # those that changed, such as the launch
     hunks: tuple[Hunk, ...] = ()  # the most telling few, kernels first
     remark: str = ""  # why only lines could be compared. It quotes nothing of the files
+    gpu_functions: tuple[FunctionChange, ...] = ()  # the changes behind `kernels_rewritten`
 
     def excerpt(self, most_lines: int) -> str:
         """Text for a `diff` code block. A long hunk is cut short, to leave room for the next."""

@@ -9,11 +9,12 @@ from bot.core.text import ELLIPSIS, ZERO_WIDTH_SPACE, clip, length, printable, w
 from bot.kernels import source_lines
 from bot.render.blocks import COLUMNS, PLAIN_TEXT
 
-MARK = "›"
+MARK = "►"
 _LINES_BEFORE = 3
 _WIDEST_LINE = 80  # columns. Only the marked line has to fit a phone
 _LONGEST_LINE = 400  # the rest of an unmarked one is not looked at
 _MOST_FOLDS = 5
+_LONGEST_MATCH = 24  # the rest of one may have been cut from its line
 
 
 class NumberedLine(NamedTuple):
@@ -26,7 +27,7 @@ class NumberedLine(NamedTuple):
 GAP = NumberedLine(0, ELLIPSIS)
 
 
-def excerpt(source: bytes, line: int, language: str, room: int, *, match: str = "", most_lines: int = 14) -> str:
+def excerpt(source: bytes, line: int, language: str, room: int, *, match: str = "", most_lines: int = 12) -> str:
     """A code block of at most `room` characters around `line`, or of the file's start if it has no such line.
 
     `match` is the text on that line that must be in view, such as what was searched for.
@@ -38,7 +39,7 @@ def excerpt(source: bytes, line: int, language: str, room: int, *, match: str = 
 
 
 def listing(
-    lines: Sequence[NumberedLine], marked: int, language: str, room: int, *, match: str = "", most_lines: int = 14
+    lines: Sequence[NumberedLine], marked: int, language: str, room: int, *, match: str = "", most_lines: int = 12
 ) -> str:
     """The same for lines that the caller chose. Blank ones are skipped, and the marked one is the last to go."""
     kept = [line for line in lines if line.text.strip() or line.number == marked][:most_lines]
@@ -53,7 +54,7 @@ def listing(
 def around(line: str, match: str, columns: int) -> str:
     """At most `columns` of a line, with the start of `match` in view, and all of it if it fits."""
     start, end = _span_of(match, line)
-    if width(line[:end]) >= columns and width(line) > columns:
+    if width(line[:end]) > columns * 2 // 3 and width(line) > columns:
         lead = max(columns - 2 - width(line[start:end]), 0) // 2
         while width(line[max(start - lead, 0) : start]) > lead:
             lead -= 1
@@ -64,7 +65,7 @@ def around(line: str, match: str, columns: int) -> str:
 
 def _span_of(match: str, line: str) -> tuple[int, int]:
     """Found as a search finds it, whatever its case and the width of its spaces."""
-    words = match.strip(ELLIPSIS).split()
+    words = match.strip(ELLIPSIS)[:_LONGEST_MATCH].split()
     found = re.search(r"\s+".join(map(re.escape, words)), line, re.IGNORECASE)
     return found.span() if found else (0, 0)
 

@@ -52,7 +52,7 @@ def result_line(result: GpuResult) -> str:
     return f"{line}\n{winner_line(result.winners)}" if result.winners else line
 
 
-def timing_table(timings: Sequence[Timing], gpu: str, room: int) -> list[str]:
+def timing_table(timings: Sequence[Timing], room: int) -> list[str]:
     """A table of per-shape times and its small print, with as many rows as fit in `room` characters."""
     unit = Unit.fitting(min(timing.mean for timing in timings))
     specs = [timing.spec for timing in timings]
@@ -60,12 +60,11 @@ def timing_table(timings: Sequence[Timing], gpu: str, room: int) -> list[str]:
         (unit.number(timing.mean), "?" if timing.error is None else unit.number(timing.error, 2))
         for timing in timings[:MOST_ROWS]
     ]
-    where = f"On {plain(gpu, 24)}" if gpu else ""
     for count in range(len(rows), 0, -1):
-        table, names = shape_table((unit.name, "±"), rows[:count], specs)
+        table, names = shape_table((unit.name, "Error"), rows[:count], specs)
         left_out = len(timings) - count
         more = f"{counted(left_out, 'more shape')} not shown" if left_out else ""
-        blocks = [table, small(where, names.key, more)]
+        blocks = [table, small(names.key, more)]
         if sum(map(length, blocks)) < room:
             break
     return blocks

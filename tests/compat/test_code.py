@@ -34,7 +34,7 @@ def test_a_submission(snapshot):
     (attempt,) = submission.attempts
     details = old("submission:submission_details")
     assert "2.0000" in details(submission, results, attempt, TIMINGS, NOW).text.partition("```")[2]
-    assert "-# No times" in details(submission, results, attempt, "No times", NOW).text
+    assert " · No times" in details(submission, results, attempt, "No times", NOW).text
     assert old("submission:byline")(submission).startswith("**ada** · gemv (595)")
     assert old("submission:outcome")(attempt, results, NOW).endswith("would rank **#1** of 1; their best is #1")
     assert old("submission:why_not")(replace(attempt, verdict=Verdict.UNFINISHED), NOW) == "it never finished"

@@ -29,9 +29,8 @@ async def test_open_code_comes_byte_for_byte_under_a_safe_name(world, chat):
 
     assert reply.files == {f"code-{code_id}-SPOILER_a-b-everyone.txt": content}
     assert not reply.ephemeral
-    assert f"Code id {code_id}" in reply.text
-    assert "**bob** · nvfp4\\_gemv (595)" in reply.text
-    assert "B200: **10.000 µs** · ranks **#2** of 2" in reply.text
+    assert f"code id {code_id}" in reply.text
+    assert reply.text.startswith(f"### bob · 10.000 µs · #2 of 2\n-# Submission {submission} · nvfp4\\_gemv · B200")
     assert reply.text.count("```") == 2
 
 
@@ -137,7 +136,7 @@ async def test_a_submission_id_that_is_no_code_id_opens_its_code_under_the_rule(
 
     reply = await chat.slash("code", id=5000)
     assert list(reply.files.values()) == [b"# open"]
-    assert "No code has the code id 5000, so this is the code of submission 5000" in reply.text
+    assert "Submission 5000 · " in reply.text
     assert (await chat.slash("code", id=5001)).text.startswith("The code of submission 5001 opens after")
     assert not await shows_code(chat, 5001, private=True)
     assert not await shows_code(chat, 5001, by=IDS["bob"])

@@ -3,6 +3,7 @@ import pickle
 import pytest
 
 from bot.core.errors import Mistake
+from bot.features.compare.changes import change_lines
 from bot.kernels import Extent, what_changed
 from tests.kernels.samples import cuda, helion, triton
 
@@ -67,6 +68,23 @@ def test_a_kernel_is_rewritten_when_its_helper_is():
     old = cuda("out[0] = twice(x[0]);", before="__device__ float twice(float v) { return v * 2; }")
     changes = between(old, old.replace("v * 2", "v + v"))
     assert (changes.kernels_rewritten, changes.hunks[0].function) == (("scale",), "twice")
+
+
+def test_the_wording_tells_an_edit_from_a_rewrite_and_names_a_helper():
+    body = "\n".join(f"out[{n}] = twice(x[{n}]);" for n in range(9))
+    old = cuda(body, before="__device__ float twice(float v) { return v * 2; }")
+    for new, line in [
+        (old.replace("v * 2", "v + v"), "- Helpers changed: `twice`"),
+        (old.replace("const float* x", "const float* __restrict__ x"), "- Edited: 1 line of `scale`"),
+        (old.replace("] = twice", "] += twice"), "- Rewritten: `scale`"),
+    ]:
+        assert change_lines(between(old, new), 400) == [line]
+
+
+def test_a_long_constant_is_cut_around_its_difference():
+    old = cuda(python='FLAGS = ["-O3", "--ftz=true", "--prec-div=false", "-arch=sm_100", "-w"]')
+    lines = change_lines(between(old, old.replace("sm_100", "sm_100a")), 400)
+    assert lines == ['- Constants: `FLAGS: …rch=sm_100", "-w"] → …rch=sm_100a", "-w"]`']
 
 
 def test_the_excerpt_leads_with_the_kernel_and_passes_over_comments():

@@ -12,7 +12,7 @@ SOURCE = b"def f():\n    a = 1\n\n    b = 2\r\n    c = 3\n    d = needle\n    e 
 
 
 def test_lines_are_numbered_and_one_is_marked():
-    assert excerpt(SOURCE, 6, "py", 500) == "```py\n 4 b = 2\n 5 c = 3\n›6 d = needle\n 7 e = 5\n```"
+    assert excerpt(SOURCE, 6, "py", 500) == "```py\n 4 b = 2\n 5 c = 3\n►6 d = needle\n 7 e = 5\n```"
 
 
 def test_without_such_a_line_it_shows_the_start_and_marks_nothing():
@@ -21,7 +21,7 @@ def test_without_such_a_line_it_shows_the_start_and_marks_nothing():
 
 
 def test_the_marked_line_is_the_last_to_go():
-    assert excerpt(SOURCE, 6, "py", 25) == "```py\n›6 d = needle\n```"
+    assert excerpt(SOURCE, 6, "py", 25) == "```py\n►6 d = needle\n```"
     assert excerpt(SOURCE, 6, "py", 10) == ""
 
 
@@ -35,7 +35,7 @@ def test_a_line_is_cut_around_its_match():
 def test_a_match_is_in_view_on_a_phone_wherever_it_stands(before, others, lines_before, room):
     source = "\n" * lines_before + f"{before} NEEDLE {before}\n{others}"
     block = excerpt(source.encode(errors="replace"), lines_before + 1, "py", room, match="needle")
-    (row,) = [row for row in block.split("\n") if row.startswith("›") and "NEEDLE" in row]
+    (row,) = [row for row in block.split("\n") if row.startswith("►") and "NEEDLE" in row]
     assert width(row[: row.index("NEEDLE") + len("NEEDLE")]) <= COLUMNS
     assert length(block) <= room
     assert block.count("```") == 2

@@ -82,7 +82,7 @@ def every_reply(names, words, times):
     yield 2, stats_reply(problems.stats_of(results))
     yield 0, document_reply(problems.starter_of(problem, name, source))
     yield 0, code_reply(describe_file(file, source.encode(), snapshot, now))
-    details = describe_submission(first, results, first.attempts[0], now, shapes=shapes, code_id=1, analysis=None)
+    details = describe_submission(first, results, first.attempts[0], now, shapes=shapes, code_id=1)
     yield 1, submission_reply(details)
     yield 1, compare_reply(comparison_of(first, second, results, shapes, CodeChange(diff), now))
     yield 1, announcements.board_news(news, results, 20)

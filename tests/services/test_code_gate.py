@@ -82,7 +82,7 @@ async def test_one_shut_file_gives_way_to_an_earlier_best_and_leaves_the_counts(
     await world.problem(901, "running", FUTURE)
     await world.submit("ada", 5, 901, code=FAST)
 
-    assert hits(await chat.slash("search", query="warp-shuffle")) == [("#2", "bob"), ("(#2)", "ada"), ("(#4)", "cy")]
+    assert hits(await chat.slash("search", query="warp-shuffle")) == [("#2", "bob"), ("", "ada"), ("", "cy")]
     table = {row[0]: row[1:] for row in rows(await chat.slash("techniques", problem="595"))}
     assert "shared-memory" not in table
     assert table["warp-shuffle"] == ["33", "33", "#2", "cy"]
@@ -124,7 +124,7 @@ async def test_who_sent_the_same_file_is_secret_while_a_problem_runs(world, chat
     everything = str([(reply.body, reply.files) for reply in replies])
     assert [word for word in ("424241", "identical", "sum_rows", "It is yours") if word in everything] == []
     assert (await chat.press(await chat.slash("submission", id=adas), "Code")).files
-    assert "code id 424241" in (await chat.slash("submission", id=adas, private=True)).text
+    assert "code id 424241" in (await chat.press(await chat.slash("submission", id=adas), "Code")).text
 
 
 async def test_a_problem_that_the_host_withholds_gives_no_code_id_away(world, chat):

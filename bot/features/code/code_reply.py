@@ -1,72 +1,64 @@
-"""The reply to /code."""
+"""The card's view of the file, which /code opens."""
 
-from bot.core.requests import Explain, ShowLine, ShowSubmission
+from bot.core.model import short_key
+from bot.core.requests import ShowCodeOf, ShowLine
 from bot.core.text import clip, counted, plain
-from bot.features.code.outline import by_weight, line_range, role, without_kernel
-from bot.features.code.preview import preview
-from bot.features.code.refusals import namesake_hint
-from bot.features.code.submission_reply import MOST_GPUS
+from bot.features.code.card import View, header, view_buttons
+from bot.features.code.outline import by_weight, line_range, role, what_does_the_work
+from bot.features.code.preview import kernel_start
 from bot.features.code.value import CodeFile
-from bot.kernels import Analysis, Kernel
-from bot.render.blocks import safe_file_name
+from bot.kernels import TECHNIQUES, Analysis, Evidence, Kernel
+from bot.render.blocks import language_of, safe_file_name
+from bot.render.excerpt import excerpt
 from bot.render.missing import over_upload_limit
 from bot.render.reply import LABEL_LIMIT, MOST_OPTIONS, Button, File, Menu, Option, Reply, room_after, small
-from bot.render.submission_info import byline, result_line
-from bot.render.tags import DETECTED, code_span, tag_line
+from bot.render.tags import code_span, sign_in
 
 
 def code_reply(code: CodeFile) -> Reply:
-    """Who sent the file and a few of its lines, with the whole of it attached."""
-    blocks = _heading(code)
+    """A few numbered lines of the file, with the whole of it attached."""
+    blocks = [_which_id(code), _header(code)]
     too_large = over_upload_limit("file", len(code.content), code.upload_limit)
     remarks = _remarks(code, too_large)
-    labels = _labels(code)
-    buttons = [Button(f"Submission {each.id}", ShowSubmission(each.id), opens=True) for each in code.submissions]
+    buttons = _buttons(code)
     if not code.content:
-        return Reply([*blocks, "The file is empty, or this data leaves it out.", remarks], [buttons], labels=labels)
+        return Reply([*blocks, "The file is empty, or this data leaves it out.", remarks], buttons)
 
-    kernel = None
-    options = []
-    if code.analysis:
-        kernel = _kernel_at(code.analysis, code.line)
-        options = _kernel_options(code, code.analysis, kernel)
-        blocks += [tag_line(code.analysis), _whereabouts(code.analysis, kernel, code.line)]
-        if code.submissions:
-            buttons.append(Button("Explain", Explain(code.submissions[0].id), opens=True))
     file = File(safe_file_name(f"code-{code.code_id}", code.file_name), code.content)
-    blocks.append(preview(file, kernel, code.line, room_after([*blocks, remarks])))
-    files = [] if too_large else [file]
-    return Reply([*blocks, remarks], [Menu("Kernels", options), buttons], files, labels=labels)
+    kernel = _kernel_at(code.analysis, code.line) if code.analysis else None
+    blocks.append(_caption(code, kernel))
+    blocks.append(_lines(code, kernel, language_of(file.name), room_after([*blocks, remarks])))
+    return Reply([*blocks, remarks], [*buttons, _kernel_menu(code, kernel)], [] if too_large else [file])
 
 
-def _heading(code: CodeFile) -> list[str]:
-    blocks = [
-        f"**This is code id {code.code_id}.** {namesake_hint(code.namesake)}" if code.namesake else "",
-        f"### Code id {code.code_id} · {plain(code.file_name)}",
-    ]
-    for position, submission in enumerate(code.submissions):
-        counting_first = sorted(submission.results, key=lambda result: not result.counts)
-        most = MOST_GPUS if position == 0 else 1
-        blocks.append(f"{byline(submission)} · submission {submission.id}")
-        blocks += map(result_line, counting_first[:most])
-    return blocks
+def _which_id(code: CodeFile) -> str:
+    if code.namesake is None:
+        return ""
+    return f"This is code id {code.code_id}. For submission {code.namesake.submission_id}, press its button below."
+
+
+def _header(code: CodeFile) -> str:
+    return header(code.submission, code.gpu) if code.submission else f"### Code id {code.code_id}"
 
 
 def _remarks(code: CodeFile, too_large: str) -> str:
-    has_more = code.submissions and code.more_submissions
     return small(
-        f"Also sent in {counted(code.more_submissions, 'other submission')}" if has_more else "",
+        f"{plain(code.file_name)} · code id {code.code_id}",
+        counted(code.analysis.line_count, "line") if code.analysis else "",
+        f"also sent in {counted(code.more_submissions, 'other submission')}" if code.more_submissions else "",
         "" if code.is_open else "This code is not open: only you, its author, can see it",
         too_large,
-        DETECTED if code.analysis and code.analysis.techniques else "",
     )
 
 
-def _labels(code: CodeFile) -> list[str]:
-    number = code.typed_submission_id
-    if number is None:
-        return []
-    return [f"No code has the code id {number}, so this is the code of submission {number}"]
+def _buttons(code: CodeFile) -> list[list[Button]]:
+    rows = []
+    if code.submission:
+        rows.append(view_buttons(code.submission, code.gpu, View.CODE, code.code_id))
+    if code.namesake:
+        number = code.namesake.submission_id
+        rows.append([Button(f"Code of submission {number}", ShowCodeOf(number), opens=True)])
+    return rows
 
 
 def _kernel_at(analysis: Analysis, line: int) -> Kernel | None:
@@ -77,27 +69,55 @@ def _kernel_at(analysis: Analysis, line: int) -> Kernel | None:
     return max(around, key=lambda kernel: kernel.first_line, default=None)
 
 
-def _whereabouts(analysis: Analysis, kernel: Kernel | None, line: int) -> str:
-    if kernel is None:
-        return f"Around line {line}:" if line else without_kernel(analysis)
-    part = role(kernel, analysis)
-    opening = f"Around line {line}, in {part}" if line > kernel.first_line else part.capitalize()
-    where = f"{opening} {code_span(kernel.name, 60)} · {kernel.language} · {line_range(kernel)}"
-    return f"{analysis.remark}\n{where}".lstrip()
+def _evidence_shown(code: CodeFile) -> Evidence | None:
+    """The idea that the line was opened for, unless that was a search for text."""
+    if code.analysis is None or code.match or not code.line:
+        return None
+    return next((each for each in code.analysis.evidence if each.line == code.line), None)
 
 
-def _kernel_options(code: CodeFile, analysis: Analysis, shown: Kernel | None) -> list[Option]:
-    """The menu of kernels. Past Discord's limit, the unreached and the smallest are left out."""
+def _caption(code: CodeFile, kernel: Kernel | None) -> str:
+    analysis = code.analysis
+    if not code.line:
+        return what_does_the_work(analysis) if analysis else ""
+    if analysis is None or kernel is None:
+        where = f"Line {code.line}"
+    elif code.line == kernel.first_line:
+        where = f"{role(kernel, analysis).capitalize()} {code_span(kernel.label, 60)}, {line_range(kernel)}"
+    else:
+        where = f"Line {code.line}, in {role(kernel, analysis)} {code_span(kernel.label, 60)}"
+    evidence = _evidence_shown(code)
+    return f"**{TECHNIQUES[evidence.technique].title}** · {where}" if evidence else where
+
+
+def _lines(code: CodeFile, kernel: Kernel | None, language: str, room: int) -> str:
+    if kernel and code.line <= kernel.first_line and not code.match:
+        return kernel_start(code.content, kernel, room)
+    call = code.analysis.main_call if code.analysis else None
+    if call and code.line in (0, call.line) and not code.match:
+        return excerpt(code.content, call.line, language, room, match=call.name)
+    evidence = _evidence_shown(code)
+    match = sign_in(evidence) if evidence else code.match
+    return excerpt(code.content, code.line, kernel.fence if kernel else language, room, match=match)
+
+
+def _kernel_menu(code: CodeFile, shown: Kernel | None) -> Menu:
+    """Past Discord's limit, the unused kernels and the smallest are left out."""
+    analysis = code.analysis
+    if analysis is None:
+        return Menu("Kernels", [])
+    submission_id = code.submission.id if code.submission else 0
+    gpu_key = short_key(code.gpu) if code.gpu else ""
     # Kernels that start on one line would have the same request.
     by_line = {kernel.first_line: kernel for kernel in reversed(by_weight(analysis)[:MOST_OPTIONS])}
     options = [
         Option(
-            clip(kernel.name, LABEL_LIMIT),
-            ShowLine(code.code_id, first_line),
+            clip(kernel.label, LABEL_LIMIT),
+            ShowLine(code.code_id, first_line, submission_id, gpu_key),
             f"{role(kernel, analysis).capitalize()} · {kernel.language} · {line_range(kernel)}",
             selected=kernel == shown and code.line <= first_line,
         )
         for first_line, kernel in sorted(by_line.items())
     ]
     has_nowhere_to_go = all(option.selected for option in options)
-    return [] if has_nowhere_to_go else options
+    return Menu("Kernels", [] if has_nowhere_to_go else options)

@@ -4,7 +4,7 @@ from collections import Counter
 from datetime import datetime
 
 from bot.core.board import Board
-from bot.core.model import NO_CODE, Attempt, Code, Submission
+from bot.core.model import Attempt, Code, Submission, short_key
 from bot.core.results import Results
 from bot.core.snapshot import Snapshot
 from bot.core.speed_of_light import overall_limit
@@ -14,8 +14,7 @@ from bot.kernels import TECHNIQUES, Analysis
 from bot.render.missing import ShapeTimes
 from bot.services.findings import TOP, TagTally
 
-_MOST_SHOWN = 2  # of the submissions that sent one file
-_MOST_CONSIDERED = 500
+_MOST_CONSIDERED = 500  # of the submissions that sent one file
 
 
 def describe_submission(
@@ -26,9 +25,9 @@ def describe_submission(
     *,
     shapes: ShapeTimes,
     code_id: int | None,
-    analysis: Analysis | None,
+    has_read_code: bool = False,
 ) -> SubmissionDetails:
-    """A submission as it did in one attempt. Give `code_id` and `analysis` only if the reader may see them."""
+    """A submission as it did in one attempt. Give `code_id` only if the reader may see it."""
     board = results.board_on(attempt.gpu) if attempt else None
     leader = board.ranking().leader if board else None
     return SubmissionDetails(
@@ -39,34 +38,52 @@ def describe_submission(
         previous_best_id=_previous_best_id(board, attempt) if board and attempt else None,
         leader_id=leader.submission_id if leader and leader.submission_id != submission.id else None,
         code_id=code_id,
-        analysis=analysis,
+        has_read_code=has_read_code,
     )
 
 
-def describe_file(code: Code, content: bytes, snapshot: Snapshot, now: datetime) -> CodeFile:
-    """A file that the reader may see, with its fastest submissions."""
-    found = filter(None, map(snapshot.submission, code.submission_ids[:_MOST_CONSIDERED]))
-    fastest = sorted(found, key=_fastest_first)[:_MOST_SHOWN]
+def describe_file(
+    code: Code, content: bytes, snapshot: Snapshot, now: datetime, submission_id: int = 0, gpu_key: str = ""
+) -> CodeFile:
+    """A file that the reader may see, as that submission's if it sent it, and else as the fastest that did."""
+    named = snapshot.submission(submission_id) if submission_id in code.submission_ids else None
+    sender = named or next(iter(fastest_senders(code, snapshot)), None)
+    attempt = attempt_on(sender, gpu_key) if sender else None
     return CodeFile(
         code_id=code.id,
         file_name=code.file_name,
         content=content,
         is_open=code.is_open,
-        submissions=tuple(SubmissionInfo.of(each, snapshot.results[each.problem.id], now) for each in fastest),
-        more_submissions=len(code.submission_ids) - len(fastest),
+        submission=SubmissionInfo.of(sender, snapshot.results[sender.problem.id], now) if sender else None,
+        gpu=attempt.gpu if attempt else None,
+        more_submissions=len(code.submission_ids) - 1 if sender else 0,
     )
 
 
-def namesake_of(submission: Submission, *, may_be_open: bool) -> Namesake | None:
-    """For a submission whose id was typed as a code id. None if both lead to the same file."""
-    if submission.code_id == submission.id:
+def fastest_senders(code: Code, snapshot: Snapshot) -> list[Submission]:
+    """The submissions of a file that the reader may know of, the fastest first."""
+    return sorted(filter(None, map(snapshot.submission, code.submission_ids[:_MOST_CONSIDERED])), key=_fastest_first)
+
+
+def attempt_on(submission: Submission, gpu_key: str) -> Attempt | None:
+    """The one on that GPU, or else one that counts."""
+
+    def distance(attempt: Attempt) -> tuple[bool, bool]:
+        return (short_key(attempt.gpu) != gpu_key, not attempt.counts)
+
+    return min(submission.attempts, key=distance, default=None)
+
+
+def namesake_of(code: Code, snapshot: Snapshot) -> Namesake | None:
+    """The submission whose id is this code id. None if there is none, or both lead to the same file."""
+    submission = snapshot.submission(code.id)
+    if submission is None or submission.code_id == code.id:
         return None
-    shows_code_id = may_be_open and submission.code_id != NO_CODE
-    return Namesake(submission.id, submission.code_id if shows_code_id else None)
+    return Namesake(submission.id)
 
 
-def contrast(analysis: Analysis, submission: Submission, tally: TagTally) -> Contrast:
-    """Compares a submission's tags with those of the other people's final bests."""
+def contrast(analysis: Analysis, submission: Submission, tally: TagTally) -> Contrast | None:
+    """Compares a submission's tags with those of the other people's final bests. None if there are none."""
     others = []
     others_in_top = []
     for position, entrant in enumerate(tally.entrants):
@@ -75,20 +92,21 @@ def contrast(analysis: Analysis, submission: Submission, tally: TagTally) -> Con
         others.append(entrant.tags)
         if position < TOP:
             others_in_top.append(entrant.tags)
+    if not others:
+        return None
     users = Counter(tag for tags in others for tag in tags)
     users_in_top = Counter(tag for tags in others_in_top for tag in tags)
 
-    own = (*analysis.toolchains, *analysis.techniques)
-    rare = [TagUsers(tag, users[tag]) for tag in own if others and users[tag] * 3 <= len(others)]
-    usual_in_top = [tag for tag in TECHNIQUES if users_in_top[tag] * 2 > len(others_in_top)]
-    lacked = [TagUsers(tag, users_in_top[tag]) for tag in usual_in_top if tag not in own]
+    usual_in_top = [
+        tag for tag, idea in TECHNIQUES.items() if idea.is_advisable and users_in_top[tag] * 2 > len(others_in_top)
+    ]
+    lacked = [TagUsers(tag, users_in_top[tag]) for tag in usual_in_top if tag not in analysis.techniques]
     return Contrast(
         others=len(others),
         top_size=min(TOP, len(tally.entrants)),
         others_in_top=len(others_in_top),
-        rare=tuple(sorted(rare, key=lambda each: each.users)),
+        users={tag: users[tag] for tag in analysis.techniques},
         lacked=tuple(sorted(lacked, key=lambda each: -each.users)),
-        why_incomplete=tally.completeness.remark if tally.completeness.missing_finals else "",
     )
 
 

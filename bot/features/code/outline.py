@@ -1,6 +1,8 @@
-"""A file's kernels in words, the same in /code and /explain."""
+"""What does a file's work and what it launches, in the same words in /code and /explain."""
 
-from bot.kernels import Analysis, Kernel, Reading
+from collections.abc import Sequence
+
+from bot.kernels import Analysis, Kernel, Reading, Step
 from bot.render.tags import code_span
 
 
@@ -24,13 +26,31 @@ def role(kernel: Kernel, analysis: Analysis) -> str:
     """What part a kernel has in its file."""
     if kernel == analysis.main_kernel:
         return "main kernel"
-    return "kernel" if kernel.is_reached else "unreached kernel"
+    return "kernel" if kernel.is_reached else "unused kernel"
 
 
-def without_kernel(analysis: Analysis) -> str:
-    """Why there is no main kernel."""
-    if analysis.reading is not Reading.READ:
-        return analysis.remark or f"This file is {analysis.reading}."
-    if analysis.libraries:
-        return f"It calls a library: {code_span(analysis.libraries[0])}. {analysis.remark}".rstrip()
-    return analysis.remark or "No kernel was found that `custom_kernel` reaches."
+def what_does_the_work(analysis: Analysis) -> str:
+    """A sentence that names the main kernel or library call, and one on whatever could not be read."""
+    kernel, call = analysis.main_kernel, analysis.main_call
+    if kernel:
+        sentence = f"The {kernel.language} kernel {code_span(kernel.label)} does the main work."
+    elif call:
+        sentence = f"{call.library} does the main work, through {code_span(call.name)}."
+    elif analysis.remark:
+        sentence = ""
+    elif analysis.reading is Reading.READ:
+        sentence = "What does the work could not be told from this file."
+    else:
+        sentence = f"This file is {analysis.reading}."
+    return f"{sentence} {analysis.remark}".strip()
+
+
+def _step_line(number: int, step: Step) -> str:
+    maker = step.kernel.language if step.kernel else f"{step.library} call"
+    line = f"{number}. {code_span(step.name, 28)} · {maker}"
+    return f"{line}, on some paths" if step.is_conditional else line
+
+
+def step_lines(steps: Sequence[Step]) -> list[str]:
+    """Launches and calls as a numbered list."""
+    return [_step_line(number, step) for number, step in enumerate(steps, 1)]

@@ -17,12 +17,5 @@ def withheld_code(code: Code, namesake: Namesake | None) -> str:
     """For a file that this audience may not see."""
     if namesake is None:
         return why_withheld(code)
-    return f"{namesake_hint(namesake)}\n{why_withheld(code)}"
-
-
-def namesake_hint(namesake: Namesake) -> str:
-    """For someone who may have typed a submission id where a code id belongs."""
-    commands = f"`/submission {namesake.submission_id}`"
-    if namesake.code_id is not None:
-        commands += f" or `/code {namesake.code_id}`"
-    return f"If you meant submission id {namesake.submission_id}, use {commands}."
+    number = namesake.submission_id
+    return f"If you meant submission id {number}, use `/code #{number}`.\n{why_withheld(code)}"

@@ -9,6 +9,6 @@ USAGE = [
         "/submission {submission}",
         "One submission's times, shape by shape. Give an id, or a name and a problem.",
     ),
-    Usage(Topic.LEARNING, 2, "/explain {submission}", "A submission's kernels and techniques, and what sets it apart."),
-    Usage(Topic.LEARNING, 4, "/code {code}", "A kernel's source, by code id."),
+    Usage(Topic.LEARNING, 2, "/explain {submission}", "How a submission works, and its rarest ideas."),
+    Usage(Topic.LEARNING, 4, "/code {code}", "A kernel's source, by an id, or a name and a problem."),
 ]

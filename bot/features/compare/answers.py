@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from bot.core.diff import check_diff_size, unified_diff
@@ -10,8 +9,9 @@ from bot.core.errors import Mistake
 from bot.core.model import NO_CODE, Code, Submission, short_key
 from bot.core.requests import Compare, Story
 from bot.core.submission_info import SubmissionInfo
-from bot.features.compare.describe import describe_climb, shared_gpus, step_to
+from bot.features.compare.describe import shared_gpus, step_to
 from bot.features.compare.reply import compare_reply
+from bot.features.compare.story import tell_climb
 from bot.features.compare.story_reply import story_reply
 from bot.features.compare.value import ClimbStory, CodeChange, ComparedSide, Comparison
 from bot.kernels import Analysis, what_changed
@@ -54,12 +54,12 @@ async def look_up_comparison(request: Compare, visit: Visit) -> Comparison:
 
 @answers(Story, story_reply)
 async def look_up_story(request: Story, visit: Visit) -> ClimbStory:
-    """One person's biggest gains on a board, with what changed at each where this audience may see it."""
+    """One person's climb on a board, with what changed at each step where this audience may see it."""
     board = visit.board(request.problem_id, request.gpu)
     bests = board.bests_of(visit.person(request.person))
     if len(bests) < 2:
         raise Mistake(GONE)
-    return await _with_changes(describe_climb(board, bests), visit)
+    return await tell_climb(board, bests, visit)
 
 
 def _side(submission: Submission, shapes: ShapeTimes, visit: Visit) -> ComparedSide:
@@ -94,30 +94,3 @@ async def _own_side(found: Mapping[int, Code], visit: Visit) -> Analysis | None:
         return None
     own = next((code for code in found.values() if code.is_own and code.content), None)
     return await visit.code.analysis_if_any(own)
-
-
-async def _with_changes(story: ClimbStory, visit: Visit) -> ClimbStory:
-    """Reads every file at once. A step that cannot be compared costs only itself."""
-    pairs = [
-        (visit.submission(gain.before.submission_id), visit.submission(gain.after.submission_id))
-        for gain in story.gains
-    ]
-    try:
-        with as_mistake():
-            found = await visit.code.of_submissions([submission for pair in pairs for submission in pair])
-    except Mistake as reason:
-        return replace(story, why_changes_missing=str(reason))
-
-    gains = []
-    first_reason = ""
-    for gain, pair in zip(story.gains, pairs, strict=True):
-        changes = None
-        try:
-            with as_mistake():
-                old, new = contents(pair, found)
-                check_diff_size(old, new)
-                changes = await visit.code.in_worker(partial(what_changed, old, new))
-        except Mistake as reason:
-            first_reason = first_reason or str(reason)
-        gains.append(replace(gain, changes=changes))
-    return replace(story, gains=tuple(gains), why_changes_missing=first_reason)

@@ -30,14 +30,13 @@ def shape_by_shape(first: ComparedSide, second: ComparedSide, room: int) -> tupl
         return [small(apart)], None
 
     unit = Unit.fitting(min(min(pair.first.mean, pair.second.mean) for pair in pairs))
-    heading = (unit.name, f"→ {unit.name}", "Speed")
+    heading = ("From", "To", "Speed")
     rows = [_row(pair, unit) for pair in pairs[:_TABLE_ROWS]]
     specs = [pair.second.spec for pair in pairs]
-    noise = "~ noise: the difference is inside the error" if any(pair.is_noise for pair in pairs) else ""
     for count in range(len(rows), 0, -1):
         table, names = shape_table(heading, rows[:count], specs)
         cut = f"the table has the first {count} of {len(pairs)} shapes" if count < len(pairs) else ""
-        blocks = [table, small(noise, names.key, apart, cut)]
+        blocks = [table, small(f"Times in {unit.name}", names.key, apart, cut)]
         if sum(map(length, blocks)) < room or count <= _FEWEST_ROWS:
             break
     return blocks, _chart(first, second, pairs, names)
@@ -49,12 +48,12 @@ def _one_side_at_most(first: ComparedSide, second: ComparedSide, room: int) -> l
     reason = small(missing.shapes.why_missing)
     if not known.shapes.timings:
         return [reason]
-    title = f"`{known.submission.id}` alone, shape by shape:"
-    return [title, *timing_table(known.shapes.timings, "", room - len(title + reason)), reason]
+    title = f"Submission {known.submission.id} alone, shape by shape:"
+    return [title, *timing_table(known.shapes.timings, room - len(title + reason)), reason]
 
 
 def _row(pair: ShapePair, unit: Unit) -> tuple[str, str, str]:
-    speed = f"~{_ratio(pair)}" if pair.is_noise else _ratio(pair)
+    speed = "noise" if pair.is_noise else _ratio(pair)
     return unit.number(pair.first.mean), unit.number(pair.second.mean), speed
 
 

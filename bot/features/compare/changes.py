@@ -1,8 +1,11 @@
 """What changed between two files, in words. They claim no cause for a change of speed."""
 
-from bot.core.text import clip, length
-from bot.kernels import Changes, ConstantChange, Extent
-from bot.render.tags import as_many_as_fit, code_span
+from bot.core.text import clip, counted, length
+from bot.kernels import Changes, ConstantChange, Extent, FunctionChange
+from bot.kernels.changes import around_difference
+from bot.render.tags import as_many_as_fit, code_span, tag_title
+
+_VALUE_COLUMNS = 20
 
 
 def change_lines(changes: Changes, room: int) -> list[str]:
@@ -34,17 +37,26 @@ def names_techniques(changes: Changes | None) -> bool:
 
 
 def _by_kind(changes: Changes) -> dict[str, list[str]]:
+    kernels = [each for each in changes.gpu_functions if each.is_kernel]
     kinds = {
-        "Added": [f"`{name}`" for name in (*changes.toolchains_added, *changes.techniques_added)],
-        "Dropped": [f"`{name}`" for name in (*changes.toolchains_dropped, *changes.techniques_dropped)],
+        "Added": list(map(tag_title, (*changes.toolchains_added, *changes.techniques_added))),
+        "Dropped": list(map(tag_title, (*changes.toolchains_dropped, *changes.techniques_dropped))),
         "New kernels": list(map(code_span, changes.kernels_added)),
         "Removed": list(map(code_span, changes.kernels_removed)),
-        "Rewritten": list(map(code_span, changes.kernels_rewritten)),
+        "Rewritten": [code_span(each.name) for each in kernels if each.is_rewritten],
+        "Edited": [_edited(each) for each in kernels if not each.is_rewritten],
+        "Helpers changed": [code_span(each.name) for each in changes.gpu_functions if not each.is_kernel],
         "Constants": list(map(_constant, changes.constants)),
         "Host code": list(map(code_span, changes.host_functions)),
     }
     return {kind: items for kind, items in kinds.items() if items}
 
 
+def _edited(change: FunctionChange) -> str:
+    name = code_span(change.name)
+    return f"{counted(change.lines_changed, 'line')} of {name}" if change.lines_changed else name
+
+
 def _constant(change: ConstantChange) -> str:
-    return code_span(f"{clip(change.name, 28)}: {clip(change.old, 18)} → {clip(change.new, 18)}", 70)
+    old, new = around_difference(change.old, change.new, _VALUE_COLUMNS)
+    return code_span(f"{clip(change.name, 28)}: {old} → {new}", 80)

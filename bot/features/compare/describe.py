@@ -8,7 +8,8 @@ from bot.core.model import Attempt, Submission
 from bot.core.shown import BoardInfo, Entry
 from bot.features.compare.value import ClimbStep, ClimbStory, Gain
 
-MOST_GAINS = 4
+_MOST_GAINS = 4
+_LEAST_GAIN = 1.01  # a smaller one may well be noise
 
 
 def shared_gpus(first: Submission, second: Submission) -> list[tuple[Attempt, Attempt]]:
@@ -28,9 +29,20 @@ def step_to(submission: Submission, board: Board) -> ClimbStep | None:
 
 
 def describe_climb(board: Board, bests: Sequence[Attempt]) -> ClimbStory:
-    """The climb through these personal bests, as yet without what changed in the code."""
+    """The climb through these personal bests by its biggest gains, as yet without what changed in the code."""
+    gains = gains_of(board, bests)
+    biggest, *others = biggest_first(gains)[:_MOST_GAINS]
+    told = [biggest, *(gain for gain in others if gain.speed_up >= _LEAST_GAIN)]
+    in_order = sorted(told, key=lambda gain: gain.step)
+    return ClimbStory(BoardInfo.of(board), gains[0].before, gains[-1].after, len(gains), tuple(in_order))
+
+
+def gains_of(board: Board, bests: Sequence[Attempt]) -> list[Gain]:
+    """Every step from one of these personal bests to the next."""
     entries = [Entry.of(best, board.problem) for best in bests]
-    gains = [Gain(step, before, after) for step, (before, after) in enumerate(pairwise(entries), 1)]
-    biggest = sorted(gains, key=lambda gain: -gain.speed_up)[:MOST_GAINS]
-    in_order = sorted(biggest, key=lambda gain: gain.step)
-    return ClimbStory(BoardInfo.of(board), entries[0], entries[-1], len(gains), tuple(in_order))
+    return [Gain(step, before, after) for step, (before, after) in enumerate(pairwise(entries), 1)]
+
+
+def biggest_first(gains: Sequence[Gain]) -> list[Gain]:
+    """These steps by their speed-up."""
+    return sorted(gains, key=lambda gain: -gain.speed_up)

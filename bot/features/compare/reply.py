@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from bot.core.model import short_key
 from bot.core.requests import Compare, ShowSubmission
 from bot.core.submission_info import SubmissionInfo
-from bot.core.text import bold_name, counted, length, plain
+from bot.core.text import bold_names, counted, length, plain
 from bot.features.compare.by_shape import shape_by_shape
 from bot.features.compare.changes import change_lines, names_techniques
 from bot.features.compare.value import ClimbStep, CodeChange, Comparison
 from bot.render.blocks import snippet
 from bot.render.missing import NO_SHAPES, over_upload_limit, source_lacks
-from bot.render.numbers import stamp, time_text, times
+from bot.render.numbers import time_text, times
 from bot.render.phrases import problem_name
 from bot.render.reply import Button, File, Menu, Option, Reply, room_after, small
 from bot.render.submission_info import reason_text
 from bot.render.tags import DETECTED, tag_line
 
-_DIFF_LINES = 20
+_DIFF_LINES = 12  # the whole diff is attached
 # What a long table must leave.
 _SUMMARY_ROOM = 420
 _EXCERPT_ROOM = 380
@@ -52,11 +52,11 @@ def compare_reply(comparison: Comparison) -> Reply:
 def _head(comparison: Comparison) -> list[str]:
     first, second = comparison.first.submission, comparison.second.submission
     code = comparison.code
+    names = bold_names([first.person, second.person])
     return [
-        f"### Submission {first.id} → {second.id}",
         _overall(first, second, comparison.gpu),
-        _side_line(first, comparison.gpu),
-        _side_line(second, comparison.gpu),
+        f"From {names[first.person]} · {_side_line(first, comparison.gpu)}",
+        f"To {names[second.person]} · {_side_line(second, comparison.gpu)}",
         *(change_lines(code.changes, _SUMMARY_ROOM) if code.changes else ()),
         f"Your code: {tag_line(code.own)}" if code.own else "",
     ]
@@ -71,7 +71,7 @@ def _overall(first: SubmissionInfo, second: SubmissionInfo, gpu: str | None) -> 
     if before is None or after is None:
         return "They ran on different GPUs, so their times cannot be compared."
 
-    where = f"on {problem_name(first.problem)} · {plain(before.gpu, 24)}"
+    where = f"on {plain(first.problem.name)} · {plain(before.gpu, 24)}"
     if before.seconds is None or after.seconds is None:
         return f"No overall speed-up {where}: one has no ranked time."
     if after.seconds == before.seconds:
@@ -83,13 +83,14 @@ def _overall(first: SubmissionInfo, second: SubmissionInfo, gpu: str | None) -> 
 
 def _side_line(submission: SubmissionInfo, gpu: str | None) -> str:
     result = submission.result_on(gpu)
-    parts = [f"`{submission.id}` {bold_name(submission.person)}"]
+    parts = []
     if result is None:
         gpus = ", ".join(each.gpu for each in submission.results)
         parts += [problem_name(submission.problem), plain(gpus)]
     elif result.seconds is not None:
         parts.append(time_text(result.seconds))
-    parts.append(stamp(submission.sent_at, "d"))
+    day = f"{submission.sent_at:%b %d}"
+    parts.append(f"{day}, late" if submission.is_late else day)
     if result and result.why_not:
         parts.append(f"does not count: {reason_text(result.why_not)}")
     return " · ".join(filter(None, parts))

@@ -1,37 +1,52 @@
-"""A climb as a story: its few biggest gains, and what changed at each."""
+"""A climb as a story: the few steps that mattered, and what changed at each."""
+
+from math import prod
 
 from bot.core.requests import Compare
-from bot.core.text import bold_name, counted
+from bot.core.text import counted, display_name, plain
 from bot.features.compare.changes import change_lines, names_techniques
 from bot.features.compare.value import ClimbStory, Gain
-from bot.render.numbers import stamp, time_text, times
+from bot.render.numbers import time_text, times
 from bot.render.phrases import board_name
 from bot.render.reply import Menu, Option, Reply, room_after, small
 from bot.render.tags import DETECTED
 
+_STEP_ROOM = 260  # for what changed: the menu opens the rest
+
 
 def story_reply(story: ClimbStory) -> Reply:
-    """The whole climb in a line, then its biggest gains, which share the room that is left."""
-    blocks = [f"### The climb of {bold_name(story.first.person)} · {board_name(story.board)}", _summary(story)]
-    headings = [f"**{_title(gain)}** · {_times(gain)} · {stamp(gain.after.sent_at, 'd')}" for gain in story.gains]
-    remarks = _remarks(story)
+    """The whole climb in a line, then its steps, which share the room that is left."""
+    first, best = story.first.seconds, story.best.seconds
+    name = plain(display_name(story.first.person), 24)
+    blocks = [
+        f"### {name} got {times(first / best)} faster",
+        f"{time_text(first)} → **{time_text(best)}** in {counted(story.steps, 'step')} on {board_name(story.board)}",
+    ]
+    headings = [_heading(gain) for gain in story.gains]
+    ending = [_other_steps(story), _remarks(story)]
     for position, gain in enumerate(story.gains):
         to_come = headings[position:]
-        room = room_after([*blocks, *to_come, remarks]) // len(to_come)
+        room = room_after([*blocks, *to_come, *ending]) // len(to_come)
         blocks.append(headings[position])
         if gain.changes:
-            blocks += change_lines(gain.changes, room)
-    options = [_option(gain, story.board.key) for gain in story.gains]
-    return Reply([*blocks, remarks], [Menu("Open a step", options, opens=True)])
+            blocks += change_lines(gain.changes, min(room, _STEP_ROOM))
+    options = [option for gain in story.gains for option in _options(gain, story.board.key)]
+    return Reply([*blocks, *ending], [Menu("Open a step", options, opens=True)])
 
 
-def _summary(story: ClimbStory) -> str:
-    first, best = story.first.seconds, story.best.seconds
-    steps = counted(story.steps, "step")
-    summary = f"{time_text(first)} → **{time_text(best)}**: {times(first / best)} faster in {steps}."
-    if len(story.gains) < story.steps:
-        summary += f" The {len(story.gains)} biggest:"
-    return summary
+def _heading(gain: Gain) -> str:
+    lines = [f"\n**{_title(gain)}**", small(_times(gain), f"{gain.after.sent_at:%b %d}")]
+    if gain.first_try:
+        lines.append(f"- Its design came earlier, in a slower try of {time_text(gain.first_try.seconds)}")
+    return "\n".join(lines)
+
+
+def _other_steps(story: ClimbStory) -> str:
+    count = story.steps - len(story.gains)
+    if not count:
+        return ""
+    speed_up = story.first.seconds / story.best.seconds / prod(gain.speed_up for gain in story.gains)
+    return f"\n{counted(count, 'other step')} made it {times(speed_up)} faster."
 
 
 def _remarks(story: ClimbStory) -> str:
@@ -44,9 +59,16 @@ def _remarks(story: ClimbStory) -> str:
     )
 
 
-def _option(gain: Gain, gpu_key: str) -> Option:
-    request = Compare(gain.before.submission_id, gain.after.submission_id, gpu_key, climb=True)
-    return Option(_title(gain), request, _times(gain))
+def _options(gain: Gain, gpu_key: str) -> list[Option]:
+    before = gain.before
+    step = Option(
+        _title(gain), Compare(before.submission_id, gain.after.submission_id, gpu_key, climb=True), _times(gain)
+    )
+    if gain.first_try is None:
+        return [step]
+    request = Compare(before.submission_id, gain.first_try.submission_id, gpu_key)
+    slower = f"{time_text(before.seconds)} → {time_text(gain.first_try.seconds)}"
+    return [Option(f"The slower try before step {gain.step}", request, slower), step]
 
 
 def _title(gain: Gain) -> str:

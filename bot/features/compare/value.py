@@ -56,6 +56,7 @@ class Gain:
     before: Entry
     after: Entry
     changes: Changes | None = None
+    first_try: Entry | None = None  # a slower entry before it that already had what is new in its design
 
     @property
     def speed_up(self) -> float:
@@ -70,5 +71,5 @@ class ClimbStory:
     first: Entry
     best: Entry
     steps: int
-    gains: tuple[Gain, ...]  # the biggest few, in the order they were made
+    gains: tuple[Gain, ...]  # the few that are told, in the order they were made
     why_changes_missing: str = ""

@@ -3,51 +3,53 @@
 from dataclasses import replace
 
 from bot.core.requests import ShowLine
-from bot.core.text import clip, counted, display_name, length, plain
+from bot.core.shown import BoardInfo
+from bot.core.text import clip, counted, distinct_names, one_line, plain, some_of
 from bot.features.search.value import MatchingEntry, SearchPage
-from bot.kernels import Kernel
-from bot.render.numbers import stamp, time_text
+from bot.kernels import Evidence, Kernel
+from bot.render.excerpt import around
+from bot.render.numbers import time_text
 from bot.render.phrases import board_caption, entry_caption
 from bot.render.reply import Button, Menu, Option, Page, Reply, room_after, small
-from bot.render.tags import DETECTED, code_span, languages
-from bot.services.findings import HITS_PER_PAGE, TAGS, CodeQuery, HitOrder
+from bot.render.tags import DETECTED, code_span, evidence_span, languages, tag_title
+from bot.services.findings import HITS_PER_PAGE, CodeQuery, HitOrder
 
-_WIDEST_EVIDENCE, _NARROWEST_EVIDENCE = 64, 20  # columns
-_AROUND_EVIDENCE = 14  # its arrow, line number and backticks
-_ROOM_FOR_MEANING = 150
-_EARLIER_BEST_KEY = "(#n): an earlier best, and where it would rank"
+# What fits one line of a phone, beside the rest of that line.
+_NAME_COLUMNS = 16
+_EVIDENCE_COLUMNS = 28
+_MATCH_CARRIED = 20  # characters of a text query, which the control that opens a file takes along
+_LONGEST_CARRIED = 30  # bytes of a query that every control has room for
+_MOST_TAGS_NAMED = 4
 
 
 def search_reply(page: SearchPage) -> Reply:
-    """A row for each match, and under it the line that shows why, as far as there is room."""
-    query = page.query
-    # The controls find a long query again in the heading, so it stands there whole.
-    subject = plain(page.request.query, 1000) if page.request.query else "all open code"
-    title = f"### Search: {subject}"
+    """Two lines for each match: who and how fast, then what shows why. Matches on one board stand together."""
     labels = [page.completeness.remark] if page.completeness.missing else []
-    if not page.match_count and page.completeness.missing:
-        return Reply([title, f"Nothing matches in the code read so far ({_filters(page)})."]).labelled(*labels)
+    subject = _subject(page)
     if not page.match_count:
-        return Reply([title, f"No open code matches ({_filters(page)}). {_advice(page)}"]).labelled(*labels)
+        sought = " ".join(filter(None, ("matches", subject, f"({_filters(page)})")))
+        if labels:
+            return Reply([f"Nothing in the code read so far {sought}."], labels=labels)
+        return Reply([f"No open code {sought}. {_advice(page)}"])
 
     count = counted(page.match_count, "entry", "entries")
-    blocks = [title, f"{count} · {_filters(page)} · {page.request.sort} first"]
-    rows = [_row(match, page) for match in page.matches]
-    remarks = small(
-        "" if all(match.is_final_best for match in page.matches) else _EARLIER_BEST_KEY,
-        DETECTED if query.tag else "",
-    )
-    room = room_after([*blocks, *rows, remarks, page.completeness.remark])
-    if query.tag and room > len(rows) * _WIDEST_EVIDENCE + _ROOM_FOR_MEANING:
-        meaning = small(TAGS[query.tag].meaning)
-        blocks.insert(1, meaning)
-        room -= length(meaning)
-    columns = min(room // max(len(rows), 1) - _AROUND_EVIDENCE, _WIDEST_EVIDENCE)
-    for match, row in zip(page.matches, rows, strict=True):
-        blocks.append(row)
-        if columns >= _NARROWEST_EVIDENCE:
-            blocks.append(f"↳ {_evidence(match, query, columns)}")
-    return Reply([*blocks, remarks], [_code_menu(page), *_buttons(page)]).labelled(*labels)
+    title = f"### {count} with {subject or 'open code'}"
+    scope = small(_filters(page), f"{page.request.sort} first")
+    # The controls find a long query again in the message, so it stands there whole. Text does so in the title.
+    is_long = page.query.tags and len(page.request.query.encode()) > _LONGEST_CARRIED
+    remarks = small(DETECTED if page.query.tags else "", plain(page.request.query, 1000) if is_long else "")
+    rows = _rows(page, has_evidence=True)
+    if room_after([title, scope, *rows, remarks, *labels]) < 0:
+        rows = _rows(page, has_evidence=False)
+    return Reply([title, scope, *rows, remarks], [_code_menu(page), *_buttons(page)], labels=labels)
+
+
+def _subject(page: SearchPage) -> str:
+    if page.query.tags:
+        return some_of(list(map(tag_title, page.query.tags)), _MOST_TAGS_NAMED)
+    if page.query.text:
+        return f"the text {plain(page.request.query, 1000)}"
+    return ""
 
 
 def _filters(page: SearchPage) -> str:
@@ -63,70 +65,96 @@ def _advice(page: SearchPage) -> str:
     """What to try when nothing matched."""
     if page.request.within:
         return "Try a larger `within`, or none."
-    if page.query.tag:
+    if len(page.query.tags) > 1:
+        return "A file must have them all, so try fewer."
+    if page.query.tags:
         return f'To look for the word itself, put it in quotes: `"{page.query.tag}"`.'
     if page.query.text:
         return "Try shorter text from one line, or a tag from the list."
     return "See `/problems`."
 
 
-def _rank(match: MatchingEntry) -> str:
-    return f"#{match.rank}" if match.is_final_best else f"(#{match.rank})"
+def _by_board(page: SearchPage) -> dict[BoardInfo, list[MatchingEntry]]:
+    boards: dict[BoardInfo, list[MatchingEntry]] = {}
+    for match in page.matches:
+        boards.setdefault(match.board, []).append(match)
+    return boards
 
 
-def _row(match: MatchingEntry, page: SearchPage) -> str:
-    entry = match.entry
-    time = time_text(entry.seconds)
-    parts = [
-        f"{_rank(match)} **{plain(display_name(entry.person), 20)}**",
-        f"{time} (late)" if entry.is_late else time,
-        counted(match.analysis.line_count, "line"),
-    ]
+def _rows(page: SearchPage, *, has_evidence: bool) -> list[str]:
+    names = distinct_names([match.entry.person for match in page.matches])
+    lines = []
+    for board, matches in _by_board(page).items():
+        if not (page.problem and page.gpu):
+            lines.append(f"\n__{plain(board.problem.name, 24)} · {plain(board.gpu, 10)}__")
+        for match in matches:
+            lines.append(_who(match, names[match.entry.person]))
+            if has_evidence:
+                lines.append(small(_measure(match, page), _evidence(match, page.query)))
+    return lines
+
+
+def _who(match: MatchingEntry, name: str) -> str:
+    time = time_text(match.entry.seconds)
+    if not match.is_final_best:
+        return f"**{plain(name, _NAME_COLUMNS)}** · {time} · earlier best"
+    line = f"#{match.rank} **{plain(name, _NAME_COLUMNS)}** · {time}"
+    return f"{line} (late)" if match.entry.is_late else line
+
+
+def _measure(match: MatchingEntry, page: SearchPage) -> str:
+    """What the order goes by, where that is not the time."""
     if page.request.sort == HitOrder.EARLIEST:
-        parts.append(stamp(entry.sent_at, "d"))
-    # What the heading does not say of a board, each row does.
-    if page.problem is None:
-        parts.append(plain(match.board.problem.name, 22))
-    if not page.gpu:
-        parts.append(plain(match.board.gpu, 10))
-    return " · ".join(filter(None, parts))
+        return f"{match.entry.sent_at:%b %d, %Y}"
+    return counted(match.analysis.line_count, "line")
 
 
 def _kernel(match: MatchingEntry, query: CodeQuery) -> Kernel | None:
-    """The kernel to show where no line matched: in the toolchain that was asked for, if any is."""
+    """The kernel to show where no line matched: in a toolchain that was asked for, if any is."""
     main = match.analysis.main_kernel
-    if main and main.toolchain == query.tag:
+    if main and main.toolchain in query.tags:
         return main
     reached = (kernel for kernel in match.analysis.kernels if kernel.is_reached)
-    return next((kernel for kernel in reached if kernel.toolchain == query.tag), main)
+    return next((kernel for kernel in reached if kernel.toolchain in query.tags), main)
 
 
-def _evidence(match: MatchingEntry, query: CodeQuery, columns: int) -> str:
-    """Why the file matched: a line, or else a kernel, a library or its languages."""
+def _idea(match: MatchingEntry, query: CodeQuery) -> Evidence | None:
+    """The first of the ideas that were asked for that one line shows."""
+    by_tag = {each.technique: each for each in match.analysis.evidence if each.line}
+    return next((by_tag[tag] for tag in query.tags if tag in by_tag), None)
+
+
+def _evidence(match: MatchingEntry, query: CodeQuery) -> str:
+    """Why the file matched: a line, or else a kernel, a library call or its languages."""
     analysis = match.analysis
+    idea = _idea(match, query)
+    if idea:
+        return evidence_span(idea, _EVIDENCE_COLUMNS)
     if match.line_number:
-        return f"{match.line_number}: {code_span(match.line_text, columns)}"
+        return code_span(around(one_line(match.line_text), query.text, _EVIDENCE_COLUMNS), _EVIDENCE_COLUMNS)
     kernel = _kernel(match, query)
     if kernel:
-        return f"{kernel.first_line}: {kernel.language} {code_span(kernel.name, columns - 9)}"
-    if analysis.libraries:
-        return f"calls {code_span(analysis.libraries[0], columns)}"
-    return clip(languages(analysis.toolchains) or analysis.reading, columns)
+        return f"{kernel.language} {code_span(kernel.label, _EVIDENCE_COLUMNS - len(kernel.language))}"
+    if analysis.main_call:
+        return f"calls {code_span(analysis.main_call.name, _EVIDENCE_COLUMNS - 5)}"
+    return clip(languages(analysis.toolchains) or analysis.reading, _EVIDENCE_COLUMNS)
 
 
 def _code_menu(page: SearchPage) -> Menu:
-    """Opens each file at its match. One that matches on several GPUs is offered once."""
-    options: dict[int, Option] = {}
-    for match in page.matches:
-        options.setdefault(match.code_id, _option(match, page.query))
-    return Menu("Open the code", list(options.values()), opens=True)
+    """Opens each file at its match."""
+    options = [_option(match, page.query) for matches in _by_board(page).values() for match in matches]
+    return Menu("Open the code", options, opens=True)
 
 
 def _option(match: MatchingEntry, query: CodeQuery) -> Option:
+    idea = _idea(match, query)
     kernel = _kernel(match, query)
-    line = match.line_number or (kernel.first_line if kernel else 0)
-    where = f"{board_caption(match.board)} · submission {match.entry.submission_id}"
-    return Option(f"{_rank(match)} · {entry_caption(match.entry)}", ShowLine(match.code_id, line), where)
+    line = idea.line if idea else match.line_number or (kernel.first_line if kernel else 0)
+    submission_id = match.entry.submission_id
+    request = ShowLine(match.code_id, line, submission_id, match.board.key, query.text[:_MATCH_CARRIED])
+    place = f"#{match.rank}" if match.is_final_best else f"Would be #{match.rank}"
+    where = f"{board_caption(match.board)} · submission {submission_id}"
+    return Option(f"{place} · {entry_caption(match.entry)}", request, where)
 
 
 def _buttons(page: SearchPage) -> list[list[Button]]:

@@ -1,12 +1,12 @@
-"""/explain, and what the analyser adds to /code, /compare and the story of a climb."""
+"""/explain, and what the analyser adds to /code and /compare."""
 
 import re
 
 import pytest
 
 from bot.services.index import index
-from tests.sample_field import FAST, story_of, submit_field
-from tests.sample_kernels import LIBRARY, cuda, line_of, triton
+from tests.sample_field import FAST, submit_field
+from tests.sample_kernels import LIBRARY, cuda, invented, line_of, triton
 
 
 @pytest.fixture(autouse=True)
@@ -28,12 +28,11 @@ async def test_code_opens_at_the_main_kernel_and_a_menu_opens_the_others(world, 
     reply = await chat.slash("code", id=1)
 
     first = line_of("void sum_rows", source)
-    assert f"Main kernel `sum_rows` · CUDA · lines {first}–{first + 5}" in reply.text
-    assert "```cpp\n__global__ void sum_rows(" in reply.text
-    assert f"CUDA · {source.count(chr(10))} lines · `warp-shuffle`" in reply.text
-    assert "can be wrong" in reply.text
+    assert "The CUDA kernel `sum_rows` does the main work." in reply.text
+    assert f"```cpp\n►{first} __global__ void sum_rows(" in reply.text
+    assert f"{source.count(chr(10))} lines" in reply.text
     other = await chat.press(reply, "Kernels", "spare")
-    assert "Unreached kernel `spare`" in other.text
+    assert "Unused kernel `spare`" in other.text
     assert "out[0] = 0;" in other.text
     assert list(reply.files.values()) == list(other.files.values()) == [source.replace("\n", "\r\n").encode()]
 
@@ -49,63 +48,90 @@ async def test_a_long_signature_leaves_room_for_the_body(world, chat):
     )
     await world.submit("cy", 10, code=cuda().replace("__global__ void sum_rows(", template))
     await chat.caught_up()
-    assert "    int LAST>\n__global__ void sum_rows(" in (await chat.slash("code", id=2)).text
+    assert re.search(r"int LAST>\n►\d+ __global__ void sum_rows\(", (await chat.slash("code", id=2)).text)
 
 
-async def test_code_with_no_kernel_says_why_and_shows_its_start(world, chat):
+async def test_code_with_no_kernel_shows_its_library_call_or_its_start(world, chat):
     await world.problem()
     await world.submit("bob", 10, code=LIBRARY)
     await world.submit("cy", 10, code=b"def broken(:\n\xff\x00")
     library, broken = [(await chat.slash("code", id=id_)).text for id_ in (1, 2)]
-    assert "It calls a library: `PyTorch`" in library
-    assert "import torch" in library
+    assert "PyTorch does the main work, through `torch." in library
+    assert re.search(r"^►.*torch\.", library, re.MULTILINE)
     assert "def broken(:" in broken
-    assert "calls a library" not in broken
+    assert "does the main work" not in broken
 
 
-async def test_explain_gives_outline_techniques_and_what_sets_it_apart(field, chat):
-    submission = await chat.slash("submission", id=4)
-    assert "`shared-memory` `warp-shuffle`" in submission.text
+async def test_explain_leads_with_how_it_works_and_a_menu_has_the_rest(field, chat):
+    reply = await chat.slash("explain", id=4)
 
-    reply = await chat.press(submission, "Explain")
-
-    assert "`spare` · unreached kernel" in reply.text
-    assert "`sum_rows` · main kernel · CUDA" in reply.text
-    assert "Threads of a warp swap registers" in reply.text
-    assert f"↳ {line_of('__shfl', FAST)}: `total += __shfl_down_sync(" in reply.text
-    assert "few others do: `shared-memory` (0 of 3)" in reply.text
+    assert reply.text.split("\n")[2] == "The CUDA kernel `sum_rows` does the main work."
+    assert "**Its rarest ideas**\n- Shared memory · only this entry\n" in reply.text
+    shuffle = line_of("__shfl", FAST)
+    assert f"- Warp shuffles · 1 of 3 others\n-# Line {shuffle}: `total += __shfl_down_sync(" in reply.text
     assert "can be wrong" in reply.text
-    assert reply.text == (await chat.slash("explain", id=4)).text
-    at_line = await chat.press(reply, "Open the code", f"Line {line_of('__shfl', FAST)}")
-    assert "in main kernel `sum_rows`" in at_line.text
+    assert "Threads of a warp swap registers" not in reply.text
+    assert "Threads of a warp swap registers" in (await chat.press(reply, "More", "Every idea")).text
+    assert "`spare` · unused kernel" in (await chat.press(reply, "More", "Every kernel")).text
+    at_line = await chat.press(reply, "Open the code", f"Line {shuffle}")
+    assert f"**Warp shuffles** · Line {shuffle}, in main kernel `sum_rows`" in at_line.text
 
 
 async def test_explain_names_what_most_of_the_top_use_and_it_does_not(world, chat):
     await world.problem()
     for micros, who in enumerate(("ada", "bob", "cy"), 10):
         await world.submit(who, micros, code=cuda(shuffle=who != "cy", note=who))
-    assert "most others in the top 3 use: `warp-shuffle` (2 of 2)" in (await chat.slash("explain", id=3)).text
+    lacks = await chat.press(await chat.slash("explain", id=3), "More", "What the fastest")
+    assert "most others in the top 3 use.\n\n**Warp shuffles** · 2 of 2" in lacks.text
+
+
+async def test_not_writing_a_kernel_is_no_idea_to_lack(world, chat):
+    await world.problem()
+    for micros, who in enumerate(("ada", "bob", "cy"), 10):
+        await world.submit(who, micros, code=cuda() if who == "cy" else f"{LIBRARY}# {who}")
+    assert "lacks" not in str((await chat.slash("explain", id=3)).body)
+
+
+async def test_the_authors_notes_are_quoted_as_text(world, chat):
+    await world.problem()
+    notes = "We split the rows between two warps, see [this](https://evil.example) and tell @everyone or <@1> about it."
+    await world.submit("bob", 10, code=f'"""\n{notes}\n# The **second** line says more about it.\n"""\n{cuda()}')
+    first_page = await chat.slash("explain", id=1)
+    whole = await chat.press(first_page, "More", "The author")
+    for reply in (first_page, whole):
+        assert "> We split the rows between two warps, see \\[this\\](https\\:\\/\\/evil.example)" in reply.text
+        assert not re.search(r"@everyone|<@1>", reply.text)
+    assert "\\*\\*second\\*\\*" in whole.text
 
 
 async def test_compare_leads_with_what_changed(field, chat):
     text = (await chat.slash("compare", first=3, second=4)).text
-    assert "**2.00× faster**" in text
-    assert "- Added: `shared-memory`\n- Rewritten: `sum_rows`\n- Constants: `BLOCK: 128 → 256`" in text
+    assert text.startswith("**2.00× faster**")
+    assert re.search(
+        r"- Added: Shared memory\n- Edited: \d lines? of `sum_rows`\n- Constants: `BLOCK: 128 → 256`", text
+    )
     assert "```diff\n@@ sum_rows, line" in text
-    assert "- Dropped: `shared-memory`" in (await chat.slash("compare", first=4, second=3)).text
+    assert "- Dropped: Shared memory" in (await chat.slash("compare", first=4, second=3)).text
     assert "Changed: **comments only**" in (await chat.slash("compare", first=1, second=3)).text
 
 
-async def test_the_story_has_the_biggest_gains_in_order(world, chat):
+async def test_shared_code_is_named_both_ways_and_nothing_sets_a_copy_apart(world, chat):
     await world.problem()
-    for step, micros in enumerate((100, 99, 50, 49, 40.1, 10, 9.9, 8)):
-        await world.submit("bob", micros, code=cuda(shuffle=step >= 2, block=32 << step))
+    await world.problem(597, "nvfp4_gemm")
+    source = invented(1, 2).replace("float total = 0;", "float total = __shfl_down_sync(~0, n, 1);")
+    await world.submit("ada", 10, code=source)
+    await world.submit("bob", 20, code=source.replace("total", "sum"))
+    await world.submit("cy", 5, 597, code=invented(2, 3))
+    await world.submit("di", 30, code=triton())
 
-    reply = await story_of(chat, "bob")
+    origin, copy, heir = [await chat.slash("explain", id=id_) for id_ in (1, 2, 3)]
 
-    assert "100.00 µs → **8.0000 µs**: 12.5× faster in 7 steps. The 4 biggest:" in reply.text
-    steps = re.findall(r"\*\*Step (\d): ([\d.]+)× faster", reply.text)
-    assert steps == [("2", "1.98"), ("4", "1.22"), ("5", "4.01"), ("7", "1.24")]
-    assert reply.text.index("Added: `warp-shuffle`") < reply.text.index("Step 4")
-    assert "`BLOCK: 512 → 1024`" in reply.text
-    assert "Step 5/7" in (await chat.press(reply, "Open a step", "Step 5")).labels
+    assert "**Shared code**\n2 later entries share its code." in origin.text
+    assert "it is the same as an earlier entry by **ada**." in copy.text
+    assert re.search(r"\n[456]\d% of it is also in an earlier entry by \*\*ada\*\* on nvfp4\\_gemv\.", heir.text)
+    assert " of 2 others" in (await chat.press(origin, "More", "Every idea")).text
+    assert not re.search("others|only this entry", copy.text + (await chat.press(copy, "More", "Every idea")).text)
+    listed = await chat.press(origin, "More", "Shared code")
+    assert re.search(r"- All of one by \*\*bob\*\*\n- \d\d% of one by \*\*cy\*\* on nvfp4\\_gemm", listed.text)
+    assert "cannot know who took what from whom" in listed.text
+    assert "**2.00× slower**" in (await chat.press(listed, "Compare with", 0)).text

@@ -19,12 +19,12 @@ async def test_times_shapes_and_where_it_would_rank(world, chat):
 
     reply = await chat.slash("submission", id=f"#{submission}")
 
-    assert "B200: **15.000 µs** · would rank **#2** of 3; their best is #1" in reply.text
+    assert reply.text.startswith("### bob · 15.000 µs\n-# Submission 2 · nvfp4\\_gemv · B200\n")
+    assert "Its author's best is #1. This would be #2 of 3." in reply.text
     assert "H100: **40.000 µs** · ranks **#1** of 1" in reply.text
-    assert tables(reply) == [["    µs     ±  k", "20.000  0.10  7168", "10.000  0.10  512", "1.0000     0  9"]]
+    assert tables(reply) == [["    µs  Error  k", "20.000   0.10  7168", "10.000   0.10  512", "1.0000      0  9"]]
     assert "all with m=64" in reply.text
-    assert "Submission 2 · code id 2" in reply.text
-    assert "1.74× slower than the speed of light (8.631 µs) on B200" in reply.text
+    assert "1.74× slower than the speed of light (8.631 µs)" in reply.text
     assert rows(await chat.press(reply, "GPU", "H100"))[0] == ["9.9000", "0.050", "512"]
     assert "**1.67× faster**" in (await chat.press(reply, "Compare with previous best")).text
     assert "**1.50× faster**" in (await chat.press(reply, "Compare with leader")).text
@@ -87,14 +87,16 @@ async def test_a_job_that_gave_up_is_not_still_running(world, chat):
     assert "not count: it failed" in (await chat.slash("submission", id=1)).text
 
 
-async def test_code_names_its_best_submission_on_every_gpu(world, chat):
+async def test_code_is_shown_on_the_card_of_its_best_submission(world, chat):
     await world.problem(gpus=("A100", "B200", "H100", "L4"))
     for _ in range(55):
         await world.submit("bob", None, runs=PUBLIC[:1], code="same")
     ranked = await world.submit("bob", 10, code="same")
     for gpu in ("A100", "H100", "L4"):
         await world.runs(ranked, 20, gpu=gpu)
-    assert (await chat.slash("code", id=1)).text.count("ranks **#1**") == 4
+    code = await chat.slash("code", id=1)
+    assert f"Submission {ranked} · " in code.text
+    assert (await chat.press(code, "Times")).text.count("ranks **#1**") == 3
 
 
 async def test_a_job_with_a_fresh_heartbeat_is_still_running(world, chat):
@@ -124,9 +126,9 @@ async def test_a_file_over_the_upload_limit_costs_only_itself(world, chat):
     compared = await chat.slash("compare", first=1, second=2, where=where)
     code = await chat.slash("code", id=2, where=where)
     assert "**1.50× faster**" in compared.text
-    assert "Added: `warp-shuffle`" in compared.text
+    assert "Added: Warp shuffles" in compared.text
     assert "The diff is not attached" in compared.text
-    assert "Main kernel `sum_rows`" in code.text
+    assert "kernel `sum_rows` does the main work" in code.text
     assert "The file is not attached" in code.text
     assert compared.files == code.files == {}
 
@@ -137,12 +139,14 @@ async def test_the_hint_about_submission_ids_comes_first_and_only_where_an_id_wa
     await world.submit("bob", 10, id=2)
     await world.submit("cy", 10, 901, id=1)
     shown, refused = await chat.slash("code", id=1), await chat.slash("code", id=2)
-    assert shown.text.startswith("**This is code id 1.** If you meant submission id 1, use `/submission 1`")
-    assert refused.text.startswith("If you meant submission id 2")
+    assert shown.text.startswith("This is code id 1. For submission 1, press")
+    assert (await chat.press(shown, "Code of submission 1")).text.startswith("The code of submission 1 opens after")
+    assert refused.text.startswith("If you meant submission id 2, use `/code #2`")
+    assert "code id 1" in (await chat.typed("/code #2")).text
     pressed = [await chat.press(await chat.slash("submission", id=id_), "Code") for id_ in (2, 1)]
-    assert pressed[0].text.startswith("### Code id 1")
+    assert pressed[0].text.startswith("### bob")
     assert pressed[1].text.startswith("The code of submission 1 opens after")
-    assert not [reply for reply in pressed if "If you meant" in reply.text]
+    assert not [reply for reply in pressed if "If you meant" in reply.text or "This is code id" in reply.text]
 
 
 @pytest.mark.parametrize("runs", [[], PUBLIC[:2], [("test", False, False)]])

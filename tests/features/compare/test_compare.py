@@ -16,7 +16,7 @@ async def test_compare_matches_shapes_by_spec_and_marks_noise(world, chat):
     reply = await chat.slash("compare", first=first, second=second)
 
     assert "**1.67× faster**" in reply.text
-    assert rows(reply) == [["10.000", "9.9000", "~1.01×", "512"], ["20.000", "8.0000", "2.50×", "7168"]]
+    assert rows(reply) == [["10.000", "9.9000", "noise", "512"], ["20.000", "8.0000", "2.50×", "7168"]]
     assert "1 shape ran in only one of them" in reply.text
     assert "\n-b\n+c\n```" in reply.text
     assert list(reply.files) == ["chart.png", f"{first}-to-{second}.diff"]
@@ -73,11 +73,11 @@ async def test_compare_with_the_leader_of_a_running_problem_shows_the_authors_si
 
     for reply in (private, await chat.slash("compare", first=2, second=1, private=True)):
         assert [row[0] for row in rows(reply)] == ["20.000", "10.000", "1.0000"]
-        assert "`warp-shuffle`" in reply.text
-        assert not [text for text in ("private:True", "9.9000", "shared-memory") if text in reply.text]
+        assert "Warp shuffles" in reply.text
+        assert not [text for text in ("private:True", "9.9000", "Shared memory") if text in reply.text]
         assert not reply.files
     assert "you can see yours with `private:True`" in public.text
-    assert not [text for text in ("20.000", "warp-shuffle") if text in public.text]
+    assert not [text for text in ("20.000", "Warp shuffles") if text in public.text]
     assert "private:True" not in (await chat.slash("submission", id=2, private=True)).text
 
 

@@ -1,6 +1,7 @@
 """/search."""
 
 import asyncio
+import re
 from datetime import timedelta
 
 import pytest
@@ -25,29 +26,38 @@ async def field(world):
 
 async def test_search_gives_one_row_for_each_person_and_board(field, world, chat):
     await world.runs(4, 30, gpu="H100")
-    everyone = [("#1", "ada"), ("#1", "ada"), ("#2", "bob"), ("(#4)", "cy")]
+    everyone = [("#1", "ada"), ("#2", "bob"), ("", "cy"), ("#1", "ada")]
     for query in ("warp-shuffle", "Warp Shuffles", "__SHFL_down", "total  += __shfl"):
         reply = await chat.slash("search", query=query)
         assert hits(reply) == everyone
-        assert f"↳ {line_of('__shfl', FAST)}: `total += __shfl_down_sync(" in reply.text
+        assert re.search(r"^#1 \*\*ada\*\* · 10.000 µs\n-# \d+ lines · `.*__shfl_down.*`\n#2", reply.text, re.MULTILINE)
+        assert "**cy** · 90.000 µs · earlier best" in reply.text
         assert "not complete" not in reply.text
     assert "10.000 µs" in reply.text
     assert f"{FAST.count(chr(10))} lines" in reply.text
     opened = await chat.press(reply, "Open the code", 0)
-    assert f"Around line {line_of('__shfl', FAST)}" in opened.text
+    assert f"►{line_of('__shfl', FAST)} " in opened.text
     assert list(opened.files.values()) == [FAST.encode()]
 
     assert hits(await chat.slash("search", query="triton")) == [("#3", "cy")]
     assert hits(await chat.slash("search", query="cuda", gpu="h100")) == [("#1", "ada")]
     assert hits(await chat.slash("search", query="“warp-shuffle”")) == []
     earliest = await chat.slash("search", query="warp-shuffle", problem="595", gpu="B200", sort="earliest")
-    assert hits(earliest) == [("(#4)", "cy"), ("(#2)", "ada"), ("#2", "bob")]
+    assert hits(earliest) == [("", "cy"), ("", "ada"), ("#2", "bob")]
+
+
+async def test_several_tags_are_named_and_a_long_list_survives_the_controls(field, chat):
+    reply = await chat.slash("search", query="warp-shuffle shared-memory")
+    assert reply.text.startswith("### 1 entry with Warp shuffles and Shared memory\n")
+    long = await chat.slash("search", query="warp-shuffle, " * 8 + "cuda")
+    assert hits(await chat.press(long, "Earliest")) == [("", "cy"), ("", "ada"), ("#2", "bob")]
+    assert "try fewer" in (await chat.slash("search", query="warp-shuffle triton")).text
 
 
 async def test_the_simplest_kernel_within_twice_the_best(field, world, chat):
     await world.submit("ed", 11, code="exec(:")
     reply = await chat.slash("search", problem="595", within=2, sort="shortest")
-    assert hits(reply) == [("#4", "cy"), ("(#3)", "ada"), ("#3", "bob"), ("#2", "ed")]
+    assert hits(reply) == [("#4", "cy"), ("", "ada"), ("#3", "bob"), ("#2", "ed")]
     by_text = await chat.slash("search", query="custom_kernel", within=2, sort="shortest")
     assert hits(by_text) == hits(reply)[:3]
     assert hits(await chat.press(reply, "Fastest")) == [("#1", "ada"), ("#2", "ed"), ("#3", "bob"), ("#4", "cy")]
@@ -64,7 +74,7 @@ async def test_text_is_literal_and_survives_the_controls_and_a_restart(world, ch
     await chat.restart()
 
     assert "10 entries" in reply.text
-    assert "cute::gemm(a|b" in reply.text.split("\n↳ ")[1]
+    assert "cute::gemm(a|b" in reply.text.split("lines · ")[1]
     assert hits(await chat.press(reply, "›")) == [("#9", "p9"), ("#10", "p10")]
     for query in ("5%)", "x_y", ") \\"):
         assert "10 entries" in (await chat.slash("search", query=query)).text
@@ -117,7 +127,9 @@ async def test_a_query_is_taken_whole_and_its_match_is_in_view(world, chat):
     await world.submit("bob", 1, code=cuda().replace("total = 0;", f"total = 0; {'total += 1; ' * 12}needle();"))
     assert hits(await chat.slash("search", query="needle · nowhere")) == []
     assert "nothing visible" in (await chat.slash("search", query="\u200b")).text
-    assert "needle" in (await chat.press(await chat.slash("search", query="needle · as text"), "Open the code", 0)).text
+    found = await chat.slash("search", query="needle · as text")
+    assert re.search("`.{,20}needle", found.text)
+    assert re.search("^►.{,25}needle", (await chat.press(found, "Open the code", 0)).text, re.MULTILINE)
 
 
 async def test_a_late_leader_is_not_taken_for_the_winner(world, chat):

@@ -58,7 +58,7 @@ async def test_quirks_of_the_flat_layout(load, world, chat, tmp_path):
     assert "GPU Mode and the KernelBot dataset" in top.text
     assert "Ended <t:1764399540:f>" in top.text
     assert names(await chat.slash("top", problem="595", gpu="B200")) == ["ada"]
-    assert "Also sent" not in (await chat.slash("code", id=1001)).text
+    assert "also sent" not in (await chat.slash("code", id=1001)).text
     assert list((await chat.slash("code", id=1006)).files.values()) == [b"hex = 1\n"]
     assert "this data leaves it out" in (await chat.slash("code", id=1007)).text
     assert "this data has no ranked run" in (await chat.slash("submission", id=3)).text
