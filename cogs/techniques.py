@@ -16,7 +16,7 @@ from cogs.support.visit import Interaction
 
 
 class TechniquesCog(commands.Cog):
-    @app_commands.command(description="Which techniques the fastest kernels use")
+    @app_commands.command(description="What sets the fastest kernels apart, and how each idea spread")
     @app_commands.describe(problem=PROBLEM_AND_GPU, gpu=GPU, private=PRIVATE)
     async def techniques(
         self, interaction: Interaction, problem: BoardLine, gpu: GpuOption | None = None, private: bool = False

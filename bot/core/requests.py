@@ -130,6 +130,15 @@ class Techniques(Request):
 
 
 @dataclass(frozen=True)
+class Spread(Request):
+    """Who took up one tag on a board, and when."""
+
+    problem_id: int
+    gpu: str
+    tag: str
+
+
+@dataclass(frozen=True)
 class Search(Request):
     query: str = ""
     problem_id: int = EVERY_PROBLEM

@@ -1,7 +1,7 @@
 """What the index of code is asked, and what it finds. Features get these from `visit.code`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.core.board import Board
@@ -94,6 +94,7 @@ class TagTally:
     first_uses: Mapping[str, Attempt]  # by tag, among all personal bests
     completeness: Completeness
     code_ids: Sequence[int] = ()  # what it is made from
+    adoptions: Mapping[str, Sequence[Attempt]] = field(default_factory=dict)  # by tag, each person's first, in order
 
 
 @dataclass(frozen=True)

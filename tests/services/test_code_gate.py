@@ -85,7 +85,7 @@ async def test_one_shut_file_gives_way_to_an_earlier_best_and_leaves_the_counts(
     assert hits(await chat.slash("search", query="warp-shuffle")) == [("#2", "bob"), ("", "ada"), ("", "cy")]
     table = {row[0]: row[1:] for row in rows(await chat.slash("techniques", problem="595"))}
     assert "shared-memory" not in table
-    assert table["warp-shuffle"] == ["33", "33", "#2", "cy"]
+    assert table["warp-shuffle"] == ["1", "of", "3", "#2"]
     assert "`warp-shuffle` (0 of 2)" in (await chat.slash("explain", id=5)).text
 
 

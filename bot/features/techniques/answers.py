@@ -3,34 +3,63 @@
 from collections.abc import Sequence
 
 from bot.core.board import Board
+from bot.core.errors import Mistake
 from bot.core.model import Problem
-from bot.core.requests import Techniques
+from bot.core.requests import Spread, Techniques
 from bot.core.shown import BoardInfo, Entry, RankedEntry
 from bot.features.techniques.reply import techniques_reply
-from bot.features.techniques.value import BoardTechniques, TaggedEntry, TagUsage
+from bot.features.techniques.spread_reply import spread_reply
+from bot.features.techniques.value import BoardTechniques, TaggedEntry, TagSpread, TagUsage
 from bot.services.answers import answers
-from bot.services.findings import TAGS, TOP, Entrant, TagTally
-from bot.services.visit import Visit
+from bot.services.findings import TOP, Entrant, TagTally
+from bot.services.ideas import samples_of, separation, spread
+from bot.services.visit import GONE, Visit
 
 
 @answers(Techniques, techniques_reply)
 async def look_up(request: Techniques, visit: Visit) -> BoardTechniques:
     """The tags of a board whose code may be open."""
-    results = visit.results(request.problem_id)
     board = visit.board(request.problem_id, request.gpu)
-    visit.code.require_may_be_open(results)
+    return board_techniques(board, visit.results(request.problem_id).boards, await _tally(board, visit))
+
+
+@answers(Spread, spread_reply)
+async def look_up_spread(request: Spread, visit: Visit) -> TagSpread:
+    """Who took up a tag, and when."""
+    board = visit.board(request.problem_id, request.gpu)
+    tally = await _tally(board, visit)
+    first_uses = spread(tally, request.tag, board.problem)
+    if not first_uses:
+        raise Mistake(GONE)
+    samples = samples_of(tally)
+    finals = [each.place.attempt.time for each in tally.entrants if each.tags is not None]
+    return TagSpread(
+        board=BoardInfo.of(board),
+        tag=request.tag,
+        first_uses=first_uses,
+        kept_count=sum(request.tag in sample.tags for sample in samples),
+        start=min(attempt.time for attempt in tally.first_uses.values()),
+        end=max([first_uses[-1].sent_at, *finals]),
+        tags=tuple(each.tag for each in separation(samples).contrasts),
+        completeness=tally.completeness,
+    )
+
+
+async def _tally(board: Board, visit: Visit) -> TagTally:
+    visit.code.require_may_be_open(visit.results(board.problem.id))
     visit.services.searches.spend(visit.user_id)
-    return board_techniques(board, results.boards, await visit.code.tally(board))
+    return await visit.code.tally(board)
 
 
 def board_techniques(board: Board, boards: Sequence[Board], tally: TagTally) -> BoardTechniques:
     """Counts a board's tags."""
+    apart = separation(samples_of(tally))
     return BoardTechniques(
         board=BoardInfo.of(board),
         boards=tuple(BoardInfo.of(each) for each in boards),
         top=tuple(_tagged(entrant, board.problem) for entrant in tally.entrants[:TOP]),
-        read_count=sum(entrant.tags is not None for entrant in tally.entrants),
-        usage=_usage(tally, board.problem),
+        separation=apart,
+        usage=tuple(_usage(each.tag, tally, board.problem) for each in apart.contrasts),
         completeness=tally.completeness,
     )
 
@@ -40,18 +69,6 @@ def _tagged(entrant: Entrant, problem: Problem) -> TaggedEntry:
     return TaggedEntry(RankedEntry.at(entrant.place, problem), tags)
 
 
-def _usage(tally: TagTally, problem: Problem) -> tuple[TagUsage, ...]:
-    """The tags that anyone uses, the top's favourites first."""
-    found = []
-    for tag in TAGS:
-        positions = [n for n, entrant in enumerate(tally.entrants) if entrant.tags and tag in entrant.tags]
-        if positions:
-            usage = TagUsage(
-                tag=tag,
-                top_users=sum(position < TOP for position in positions),
-                users=len(positions),
-                best_rank=tally.entrants[positions[0]].place.rank,
-                first_use=Entry.of(tally.first_uses[tag], problem),
-            )
-            found.append(usage)
-    return tuple(sorted(found, key=lambda usage: (-usage.top_users, usage.best_rank, -usage.users)))
+def _usage(tag: str, tally: TagTally, problem: Problem) -> TagUsage:
+    best = next(entrant for entrant in tally.entrants if entrant.tags and tag in entrant.tags)
+    return TagUsage(tag, best.place.rank, Entry.of(tally.first_uses[tag], problem))

@@ -1,10 +1,11 @@
-"""The grid of the top of a board against the tags that they use."""
+"""The charts of /techniques: the top of a board against its tags, and how one tag spread."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import ClassVar
 
-from bot.core.text import distinct_names
-from bot.features.techniques.value import BoardTechniques
+from bot.core.text import counted, distinct_names
+from bot.features.techniques.value import BoardTechniques, TagSpread
 from bot.kernels import TOOLCHAINS
 from bot.render.charts.specs import Chart, fallback_name
 from bot.render.phrases import board_caption, chart_credit
@@ -34,12 +35,13 @@ class TechniqueGrid(Chart):
 
 
 def technique_grid(techniques: BoardTechniques) -> TechniqueGrid | None:
-    """The chart of the top's most used tags, if they use any."""
-    used = [usage for usage in techniques.usage if usage.top_users][:MOST_COLUMNS]
+    """The chart of the top's tags, if they use any. Those that set it apart come first."""
+    users = Counter(tag for each in techniques.top for tag in each.tags or ())
+    used = [each.tag for each in techniques.separation.contrasts if users[each.tag]][:MOST_COLUMNS]
     if not used:
         return None
-    toolchains = [usage.tag for usage in used if usage.tag in TOOLCHAINS]
-    columns = (*toolchains, *(usage.tag for usage in used if usage.tag not in TOOLCHAINS))
+    toolchains = [tag for tag in used if tag in TOOLCHAINS]
+    columns = (*toolchains, *(tag for tag in used if tag not in TOOLCHAINS))
 
     names = distinct_names([each.entry.person for each in techniques.top])
     rows = []
@@ -49,7 +51,7 @@ def technique_grid(techniques: BoardTechniques) -> TechniqueGrid | None:
         rows.append(GridRow(each.entry.rank, names[person], fallback_name(person), uses))
 
     title = f"What the top {len(rows)} use · {board_caption(techniques.board)}"
-    counts = ", ".join(f"{usage.tag} {usage.top_users}" for usage in used)
+    counts = ", ".join(f"{tag} {users[tag]}" for tag in used)
     return TechniqueGrid(
         title=title,
         alt=f"Grid of people against techniques. {title}: {counts}.",
@@ -57,4 +59,32 @@ def technique_grid(techniques: BoardTechniques) -> TechniqueGrid | None:
         columns=columns,
         toolchain_count=len(toolchains),
         rows=tuple(rows),
+    )
+
+
+@dataclass(frozen=True)
+class SpreadChart(Chart):
+    """How many people have used a tag, over time."""
+
+    moments: tuple[float, ...]  # of each person's first use, in seconds since 1970
+    start: float
+    end: float
+
+    drawn_by: ClassVar[str] = "bot.features.techniques.drawing:draw_spread"
+
+
+def spread_chart(spread: TagSpread) -> SpreadChart | None:
+    """The count of a tag's users from the board's first entry to its last, unless there is no line to draw."""
+    uses = spread.first_uses
+    if len(uses) < 2 or spread.start == spread.end:
+        return None
+    title = f"People who have used {spread.tag}"
+    days = f"{uses[0].sent_at:%b %d} to {uses[-1].sent_at:%b %d}"
+    return SpreadChart(
+        title=title,
+        alt=f"{title} on {board_caption(spread.board)}: {counted(len(uses), 'person', 'people')} began from {days}.",
+        credit=chart_credit(spread.board.problem),
+        moments=tuple(use.sent_at.timestamp() for use in uses),
+        start=spread.start.timestamp(),
+        end=spread.end.timestamp(),
     )

@@ -1,6 +1,10 @@
-"""Draws people against the toolchains and techniques that they use, for /techniques."""
+"""Draws the charts of /techniques."""
 
-from bot.features.techniques.chart import TechniqueGrid
+from datetime import UTC, datetime
+
+from matplotlib.ticker import MaxNLocator
+
+from bot.features.techniques.chart import SpreadChart, TechniqueGrid
 from bot.render.charts import style
 
 _ROW, _BELOW, _NAMES, _WIDEST_COLUMN = 0.31, 0.45, 2.55, 0.5  # inches
@@ -37,4 +41,22 @@ def draw(chart: TechniqueGrid) -> bytes:
         axes.text(0.48, number, style.drawable_name(row.name, 16, row.fallback_name), va="center", size=14)
         if row.uses is None:
             axes.text(_NAMES + 0.1, number, "no code to read", va="center", size=12, color=style.MUTED)
+    return style.png(figure)
+
+
+def draw_spread(chart: SpreadChart) -> bytes:
+    """The count of users as a rising line, as a PNG."""
+    figure = style.card(chart, 3.8)
+    axes = figure.add_axes((0.1, 0.2, 0.82, 0.6))
+    counts = range(1, len(chart.moments) + 1)
+    line = ([chart.start, *chart.moments, chart.end], [0, *counts, counts[-1]])
+    axes.step(*line, where="post", color=style.SKY, lw=3)
+    axes.fill_between(*line, step="post", color=style.SKY, alpha=0.15, lw=0)
+    axes.set_ylim(0, counts[-1] * 1.08)
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.grid(axis="y")
+    span = chart.end - chart.start
+    ticks = [chart.start + span * step / 3 for step in range(4)]
+    pattern = "%b %d" if span > 3 * 86_400 else "%b %d\n%H:%M"
+    axes.set_xticks(ticks, [f"{datetime.fromtimestamp(tick, UTC):{pattern}}" for tick in ticks])
     return style.png(figure)

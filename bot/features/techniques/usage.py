@@ -3,5 +3,5 @@
 from bot.core.usage import Topic, Usage
 
 USAGE = [
-    Usage(Topic.LEARNING, 1, "/techniques {problem}", "Which techniques the fastest kernels use."),
+    Usage(Topic.LEARNING, 1, "/techniques {problem}", "What sets the fastest kernels apart."),
 ]

@@ -1,9 +1,11 @@
 """What the kernels of one board use. It is made from open code alone."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from bot.core.shown import BoardInfo, Entry, RankedEntry
 from bot.services.findings import Completeness
+from bot.services.ideas import Separation
 
 
 @dataclass(frozen=True)
@@ -16,11 +18,9 @@ class TaggedEntry:
 
 @dataclass(frozen=True)
 class TagUsage:
-    """How many final bests use one toolchain or technique."""
+    """Who leads with one toolchain or technique, and who had it first."""
 
     tag: str
-    top_users: int  # among the `top` of the board
-    users: int
     best_rank: int
     first_use: Entry  # among all personal bests
 
@@ -32,11 +32,20 @@ class BoardTechniques:
     board: BoardInfo
     boards: tuple[BoardInfo, ...]  # all of the problem's
     top: tuple[TaggedEntry, ...]
-    read_count: int  # the final bests whose code could be read
-    usage: tuple[TagUsage, ...]  # the top's favourites first
+    separation: Separation  # of the final bests whose code could be read
+    usage: tuple[TagUsage, ...]  # in the order of its contrasts
     completeness: Completeness
 
-    @property
-    def top_read_count(self) -> int:
-        """How many of the top have code that could be read."""
-        return sum(each.tags is not None for each in self.top)
+
+@dataclass(frozen=True)
+class TagSpread:
+    """How one tag spread over a board."""
+
+    board: BoardInfo
+    tag: str
+    first_uses: tuple[Entry, ...]  # one for each person, the earliest first
+    kept_count: int  # the final bests that have it
+    start: datetime  # of the board's open entries
+    end: datetime
+    tags: tuple[str, ...]  # the others that can be asked for
+    completeness: Completeness

@@ -108,12 +108,18 @@ class Index:
         bests = bests.take(np.lexsort((bests["submission_id"], bests["time"])))
 
         tags_of = {id_: tags[code_id] for id_, code_id in bests[["submission_id", "code_id"]].tolist()}
-        first_uses: dict[str, Attempt] = {}
-        for position, each in enumerate(tags_of.values()):
-            for tag in each.difference(first_uses):
-                first_uses[tag] = attempt_of(snapshot, bests[position])[1]
+        adoptions: dict[str, list[Attempt]] = {}
+        used: dict[int, set[str]] = {}  # by person
+        for position, (person, each) in enumerate(zip(bests["person"].tolist(), tags_of.values(), strict=True)):
+            new = each - used.setdefault(person, set())
+            if new:
+                used[person] |= new
+                attempt = attempt_of(snapshot, bests[position])[1]
+                for tag in new:
+                    adoptions.setdefault(tag, []).append(attempt)
+        first_uses = {tag: attempts[0] for tag, attempts in adoptions.items()}
         entrants = [Entrant(place, tags_of.get(place.attempt.submission_id)) for place in board.ranking().places()]
-        return TagTally(entrants, first_uses, completeness, bests["code_id"].tolist())
+        return TagTally(entrants, first_uses, completeness, bests["code_id"].tolist(), adoptions)
 
     async def final_bests(self, snapshot: Snapshot, boards: Sequence[Board]) -> OpenBests:
         """Every final best on these boards whose code is open, with what it uses."""
