@@ -14,6 +14,7 @@ live: setup  ## The same, on the official results of gpumode.com
 
 real: setup  ## The same, after downloading and importing a real competition
 	$(BIN)/kernelrank import $(COMPETITION)
+	$(BIN)/kernelrank index --private --offline
 	$(BIN)/kernelrank preview --offline
 
 test: setup  ## Add TESTS=tests/core for a part

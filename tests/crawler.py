@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass
 from itertools import product
 
+from bot.cli.script_answer import answer_for_script
+from bot.render.as_data import as_data
 from tests.loopback_discord import MANAGE_GUILD, controls, place
 
 SUBCOMMAND_GROUP, STRING, INTEGER, BOOLEAN = 2, 3, 4, 5
@@ -19,7 +21,7 @@ class Seen:
     is_private: bool
     text: str
     files: dict[str, bytes]
-    everything: str  # the whole message, its files, and the Reply with its value and chart
+    everything: str  # the whole message, its files, and the Reply with its value, its chart and its JSON
     value: str = ""
 
 
@@ -45,6 +47,7 @@ class Crawler:
         by_stage = sorted(commands_in(chat.commands), key=lambda each: STAGES.get(each[0].split()[-1], 1))
         self.commands = dict(by_stage)
         self.answered = set()
+        self.without_value = set()
         self.messages = []
 
     async def explore(self, by):
@@ -113,7 +116,10 @@ class Crawler:
 
     def _note(self, asked, message):
         self.messages.append(message)
-        values = repr([reply.value for reply in self.delivered])
+        for_scripts = [answer_for_script(reply, ok=True, private=message.ephemeral) for reply in self.delivered]
+        printed = json.dumps(as_data(for_scripts), ensure_ascii=False, allow_nan=False)
+        values = repr([reply.value for reply in self.delivered]) + printed
+        self.without_value |= {asked for reply in self.delivered if reply.value is None}
         body = json.dumps(message.body, ensure_ascii=False)
         everything = "\n".join((message.text, body, repr(message.files), repr(self.delivered), values))
         self.delivered.clear()

@@ -18,9 +18,11 @@ from bot.cli.subcommand import FAILED, INTERRUPTED, UNDERSTOOD, complain_of
 SUBCOMMANDS = {
     "run": "connect to Discord and answer commands",
     "check": "verify the settings, token, schema and grants, and print the invite link",
+    "index": "build the index of code now, with a progress bar",
     "reindex": "delete the index of code, which the bot then builds again",
     "preview": "try the bot in a Discord-like browser page, with no token",
     "ask": "print the reply to one command, and save its files",
+    "pull": "save a problem's task, its reference and its best open kernels",
     "explain": "print a submission's outline and techniques, without running it",
     "import": "load the public dataset, or list or remove its files",
     "export": "write finished problems, with their code, in the dataset's flat layout",

@@ -49,10 +49,14 @@ def run_with_settings(
 
 def complain_of(error: Exception, settings: Settings | None) -> None:
     """Prints an error's message, without the secrets in `settings`."""
-    if isinstance(error, EXPLAINED):
-        complain(str(error), settings)
-    else:  # a Mistake, which is worded for Discord
-        complain(as_terminal_text(str(error)), settings)
+    complain(explanation_of(error, settings), settings)
+
+
+def explanation_of(error: Exception, settings: Settings | None) -> str:
+    """An error's message as plain text, without the secrets in `settings`."""
+    # A Mistake is worded for Discord.
+    text = str(error) if isinstance(error, EXPLAINED) else as_terminal_text(str(error))
+    return logs.redact(text, settings.secrets if settings else ())
 
 
 async def _until_signalled(work: Work, status_if_signalled: int) -> int:

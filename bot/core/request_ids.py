@@ -34,14 +34,14 @@ class Request:
     def __init_subclass__(cls) -> None:
         _KINDS[cls.__name__] = cls
 
-    def encode(self) -> str:
-        """The text that a control carries. The longest texts in it are abridged until it fits."""
+    def encode(self, *, abridged: bool = True) -> str:
+        """The text that a control carries. If `abridged`, so are the longest texts in it, until it fits."""
         values = [getattr(self, field.name) for field in fields(self)]
         name = type(self).__name__
         parts = [_encoded(value) for value in values]
         texts = [index for index, value in enumerate(values) if isinstance(value, str)]
         for index in sorted(texts, key=lambda index: -len(parts[index].encode())):
-            if len(":".join([name, *parts]).encode()) > LONGEST_REQUEST:
+            if abridged and len(":".join([name, *parts]).encode()) > LONGEST_REQUEST:
                 parts[index] = f"%~{len(values[index])}.{_digest(values[index])}"
         return ":".join([name, *parts])
 

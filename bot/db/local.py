@@ -21,6 +21,8 @@ from bot.db.pool import CONNECT_SECONDS, connect
 
 SETTING = "KERNELRANK_HOME"
 DEMO, IMPORTED, SITE, STATE = "demo", "imported", "site", "state"
+# The state of `ask` and `preview`. The host's bot would try to deliver its subscriptions, were they in its own.
+PREVIEW = "preview"
 _LONGEST_SOCKET_FOLDER = 85  # a socket's whole path must fit in about a hundred bytes
 
 

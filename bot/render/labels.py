@@ -1,6 +1,7 @@
 """A reply's small print: where its data came from, and what that still lacks."""
 
 from collections.abc import Sequence, Set
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from bot.core.model import Origin
@@ -16,6 +17,17 @@ CATCHING_UP = f"⏳ Still loading from {SITE_NAME}."
 SITE_FAILING = f"⚠ {SITE_NAME} cannot be read just now."
 DISK_FULL = "⚠ The disk of the bot's database is full."
 COPY_FAILING = "⚠ The bot cannot save new results just now."
+
+
+@dataclass(frozen=True)
+class DataStatus:
+    """What the small print says of the data, for a script."""
+
+    is_loading: bool  # people, places or history may be missing
+    is_old: bool  # the source is failing or behind
+    is_unofficial: bool  # from the public dataset
+    is_generated: bool  # the demo: none of it is real
+    credit: str | None  # name this wherever you publish the data
 
 
 def lag_label(cause: str, as_of: datetime | None, now: datetime) -> str:

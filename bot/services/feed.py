@@ -9,10 +9,10 @@ from time import monotonic
 
 from bot.config import Settings
 from bot.core.errors import DiskFull, Unavailable
-from bot.core.model import Problem
+from bot.core.model import Origin, Problem
 from bot.core.snapshot import Snapshot
-from bot.render.labels import CATCHING_UP, COPY_FAILING, DISK_FULL, SITE_FAILING, data_labels, lag_label
-from bot.render.phrases import stale_label
+from bot.render.labels import CATCHING_UP, COPY_FAILING, DISK_FULL, SITE_FAILING, DataStatus, data_labels, lag_label
+from bot.render.phrases import CREDIT, stale_label
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
 from bot.sources.kernelbot.database import SourceDatabase
@@ -115,12 +115,31 @@ class ResultsFeed:
         snapshot = self.current
         if snapshot is None:
             return []
-        self._last_asked = asked or snapshot.results.keys()
-        self.results_source.asked_about(asked)
+        self.note_asked(asked)
         warnings = self._warnings(asked or self._running_and_behind(snapshot))
         has_imported_code = self.results_source.adds_imported_code
         labels = data_labels(snapshot, asked, has_imported_code=has_imported_code, shows_results=shows_results)
         return [*warnings, *labels]
+
+    def status(self, asked: Set[int]) -> DataStatus | None:
+        """What `labels` says, as a value. None until the first load."""
+        snapshot = self.current
+        if snapshot is None:
+            return None
+        problems = [problem for problem in snapshot.problems if problem.id in asked] or snapshot.problems
+        is_imported = Origin.IMPORTED in snapshot.origins
+        return DataStatus(
+            is_loading=self.is_loading or any(problem.is_loading for problem in problems),
+            is_old=bool(self._warnings(asked or self._running_and_behind(snapshot))),
+            is_unofficial=is_imported,
+            is_generated=Origin.DEMO in snapshot.origins,
+            credit=CREDIT if is_imported or self.results_source.adds_imported_code else None,
+        )
+
+    def note_asked(self, asked: Set[int]) -> None:
+        """Has these problems loaded first, and makes `ready` wait for them. With none, it waits for all."""
+        self._last_asked = asked or (self.current.results.keys() if self.current else set())
+        self.results_source.asked_about(asked)
 
     def _running_and_behind(self, snapshot: Snapshot) -> Set[int]:
         running = {problem.id for problem in snapshot.problems if problem.is_running(self.now())}

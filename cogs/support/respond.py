@@ -5,7 +5,7 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable
 from time import perf_counter
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import discord
 
@@ -28,6 +28,21 @@ _DISCORD_FAILURES = (discord.HTTPException, *DROPPED)
 _EXPIRED = (10015, 10062, 50027)
 _NO_DATABASE = "The database is not answering, and this needs it. Try again in a minute."
 _BUSY = "Too many requests like this are waiting. Try again in a moment."
+
+
+class Answered(NamedTuple):
+    """How an interaction was answered."""
+
+    reply: Reply
+    is_ok: bool
+    private: bool
+    asked: set[int]  # the problems that it is about
+
+
+def answered(interaction: discord.Interaction) -> Answered:
+    """For whoever sent the interaction from this process, once it has its reply."""
+    sent: Answered = interaction.extras["answered"]
+    return sent
 
 
 async def respond(
@@ -94,7 +109,9 @@ class _Response:
             reply, outcome = await task
             is_credited = shows_results and self._needs_results and outcome == "ok"
             labels = self._services.feed.labels(self._asked, shows_results=is_credited)
-            return await _deliver(self._delivery, reply.labelled(*labels), outcome)
+            reply = reply.labelled(*labels)
+            self._interaction.extras["answered"] = Answered(reply, outcome == "ok", self._private, self._asked)
+            return await _deliver(self._delivery, reply, outcome)
         finally:
             grace.cancel()
             task.cancel()

@@ -126,6 +126,7 @@ async def test_no_path_leads_to_shut_code_or_to_anything_secret(world, chat, del
     assert leaks(as_stranger + as_author, NEVER) == []
 
     assert set(crawler.commands) - crawler.answered == set()
+    assert crawler.without_value == set()
     assert ", ".join(kind.__name__ for kind in request_kinds() - answered_kinds) == ""
     # The crawl does reach secrets where that is allowed, in messages, files and values.
     assert any(f"+{MARK} = 1" in each.text for each in as_author)

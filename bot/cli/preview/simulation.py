@@ -17,12 +17,10 @@ from bot.cli.preview.server import serving
 from bot.cli.preview.stage import Stage
 from bot.cli.preview.viewer import Viewer
 from bot.config import Settings
+from bot.db.local import PREVIEW
 from bot.features.watch.announcer import Announcer
 from bot.runtime.loop import running
 from bot.services.container import open_services
-
-# Not the host's: its bot would try to deliver these subscriptions, and the preview would take its announcements.
-_STATE_DATABASE = "preview"
 
 
 @asynccontextmanager
@@ -32,7 +30,7 @@ async def simulated_server(
     """Starts the bot in a server of one channel, and gives that world, its members and the channel."""
     # The services start outside the simulation, so they keep real time.
     settings = replace(settings, shard_count=1, shard_ids=())
-    async with open_services(settings, state_database=_STATE_DATABASE) as services:
+    async with open_services(settings, state_database=PREVIEW) as services:
         await services.feed.ready()
         cast = personas(await services.feed.snapshot())
         await services.state.ready()

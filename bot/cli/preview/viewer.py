@@ -68,13 +68,13 @@ class Viewer(simcord.MemberActor):
             return await self.bot.get_partial_messageable(channel.id).send(plain(str(error), 1000))
         return self._replies(channel, interaction)[0]
 
-    async def run(self, channel: simcord.ChannelHandle, line: str) -> list[discord.Message]:
-        """For `ask`: the reply to the first reading of the line that the bot does not refuse, or else to the last."""
+    async def run(self, channel: simcord.ChannelHandle, line: str) -> discord.Interaction:
+        """For `ask`: sends readings of the line until the bot does not refuse one, and returns the last."""
         for invocation in readings(line, self.bot.tree, self._is_name):
             interaction = await self.invoke(channel, invocation)
             if interaction.extras.get("outcome") != "refused":
                 break
-        return self._replies(channel, interaction)
+        return interaction
 
     def _replies(self, channel: simcord.ChannelHandle, interaction: discord.Interaction) -> list[discord.Message]:
         return [message for message in self.sees(channel) if cause_of(message) == interaction.id]

@@ -161,6 +161,10 @@ class Index:
         families, compared = await matcher.families(board, bests.compress(bests["is_final"]))
         return Families(tuple(families), compared, completeness, list(matcher.code_ids))
 
+    async def progress(self, snapshot: Snapshot) -> Completeness:
+        """How much of all open code the index has."""
+        return await self.completeness(self._problems.of(snapshot))
+
     async def completeness(self, problems: Sequence[IndexedProblem]) -> Completeness:
         """How much of these the index has. Asking hurries what is missing."""
         held = {problem: each.code_ids for problem, each in (await self._reader.incomplete(problems)).items()}
