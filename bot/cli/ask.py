@@ -79,7 +79,7 @@ async def _answer(settings: Settings, line: str, out: Path) -> ScriptAnswer:
             await member.bot.register_commands()
             send = partial(member.invoke, channel, ("press", {}))
         else:
-            send = partial(member.run, channel, line)
+            send = partial(member.ask, channel, line)
         interaction = await send()
         # The website's problems are loaded as they are asked about.
         if not _WRITES.match(line) and await feed.ready():

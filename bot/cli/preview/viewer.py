@@ -68,8 +68,12 @@ class Viewer(simcord.MemberActor):
             return await self.bot.get_partial_messageable(channel.id).send(plain(str(error), 1000))
         return self._replies(channel, interaction)[0]
 
-    async def run(self, channel: simcord.ChannelHandle, line: str) -> discord.Interaction:
-        """For `ask`: sends readings of the line until the bot does not refuse one, and returns the last."""
+    async def run(self, channel: simcord.ChannelHandle, line: str) -> list[discord.Message]:
+        """The messages that answer a line, read as `ask` reads it."""
+        return self._replies(channel, await self.ask(channel, line))
+
+    async def ask(self, channel: simcord.ChannelHandle, line: str) -> discord.Interaction:
+        """Sends readings of the line until the bot does not refuse one, and returns the last."""
         for invocation in readings(line, self.bot.tree, self._is_name):
             interaction = await self.invoke(channel, invocation)
             if interaction.extras.get("outcome") != "refused":
