@@ -54,9 +54,13 @@ def check_destination(path: Path) -> None:
 def flat_writer(path: Path, metadata: dict[str, str], schema: Any = SCHEMA) -> Iterator[Write]:
     """Gives a function that writes one row with its code. Only Parquet has room for `metadata`."""
     unfinished = path.with_name(f".{path.name}.{os.getpid()}.part")
+
+    def write_row(row: ExportRow, code: bytes | None, /, **details: Any) -> None:
+        write({**row._asdict(), "code": _as_text(code), **details})
+
     try:
         with _WRITERS[path.suffix.lower()](unfinished, schema.with_metadata(metadata)) as write:
-            yield lambda row, code, **details: write({**row._asdict(), "code": _as_text(code), **details})
+            yield write_row
         unfinished.replace(path)
     except OSError as error:
         raise SetupError(f"Cannot write {path}: {error.strerror or error}.") from None
