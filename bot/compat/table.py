@@ -40,6 +40,7 @@ MOVED: dict[str, list[str]] = {
     "bot.render.compare": ["bot.compat.code"],
     "bot.render.export": ["bot.compat.problems"],
     "bot.render.help": ["bot.compat.help"],
+    "bot.render.numbers": ["bot.compat.render"],
     "bot.render.phrases": ["bot.compat.render"],
     "bot.render.problems": ["bot.compat.problems", "bot.features.problems.answers"],
     "bot.render.profile": ["bot.compat.rankings", "bot.features.profile.page"],

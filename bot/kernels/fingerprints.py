@@ -29,13 +29,13 @@ _MOST_NUMBERS = 6  # in a run. With more it is a table, such as that of the prob
 Prints = NDArray[np.int32]  # sorted, each once
 _Codes = NDArray[np.uint32]  # one for each token
 
-_PYTHON_LINE = re.compile(r"\n[ \t]*+(?:def \w+\s*\(|import \w|from [\w.]+ import\b)")
+_PYTHON_LINE = re.compile(r"\n[ \t]*(?:def \w+\s*\(|import \w|from [\w.]+ import\b)")
 # Closing quotes are optional, or an unclosed string would be scanned again from each quote within it.
-_ONE_LINE_STRING = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]++|\\.)*+'?"""
-_LONG_STRING = r'''"""(?:[^"\\]++|\\.|"(?!""))*+"{0,3}''' + r"""|'''(?:[^'\\]++|\\.|'(?!''))*+'{0,3}"""
+_ONE_LINE_STRING = r""""(?:[^"\\\n]+|\\.)*"?|'(?:[^'\\\n]+|\\.)*'?"""
+_LONG_STRING = r'''"""(?:[^"\\]+|\\.|"(?!""))*"{0,3}''' + r"""|'''(?:[^'\\]+|\\.|'(?!''))*'{0,3}"""
 _IN_PYTHON = re.compile(rf"#[^\n]*|{_LONG_STRING}|{_ONE_LINE_STRING}", re.DOTALL)
 _DIRECTIVE = r"[ \t]*(?:include|define|undef|pragma|if|ifdef|ifndef|elif|else|endif)\b"
-_IN_CPP = re.compile(rf'"(?:[^"\\\n]++|\\.)*+"?|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|#(?=[ \t])(?!{_DIRECTIVE})[^\n]*')
+_IN_CPP = re.compile(rf'"(?:[^"\\\n]+|\\.)*"?|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|#(?=[ \t])(?!{_DIRECTIVE})[^\n]*')
 _STRING_PREFIX = re.compile(r"\b[rRfFbB]{1,2}\Z")
 _TOKEN = re.compile(r"\w+|[^\s\\]")
 _A_NAME = re.compile(r"(?!__)[^\W\d]")  # intrinsics and attributes start with two underscores

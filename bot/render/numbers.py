@@ -123,11 +123,3 @@ def day_cells(moments: Sequence[datetime]) -> list[str]:
     """Days for a table, in UTC. They have a year only where the same day could mean two."""
     pattern = "%b %d" if max(moments) - min(moments) < 365 * _DAY else "%Y-%m-%d"
     return [f"{moment:{pattern}}" for moment in moments]
-
-
-def date_column(moments: Sequence[datetime]) -> tuple[str, list[str]]:
-    """A heading and cells, in UTC. A year that all share goes in the heading."""
-    years = {moment.year for moment in moments}
-    if len(years) == 1:
-        return str(years.pop()), [f"{moment:%b %d}" for moment in moments]
-    return "Date", [f"{moment:%Y-%m-%d}" for moment in moments]

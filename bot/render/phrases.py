@@ -13,7 +13,6 @@ CREDIT = "GPU Mode and the KernelBot dataset"
 DATASET_URL = "https://huggingface.co/datasets/GPUMODE/kernelbot-data"
 DATASET_LINK = f"[{CREDIT}](<{DATASET_URL}>)"
 SITE_NAME = "gpumode.com"
-LATE_KEY = "\\* sent after the deadline"
 
 ORIGIN_LABELS = {
     Origin.DEMO: "Generated demo data, not real results.",

@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from bot.config import Settings
 from bot.core.errors import DiskFull
+from bot.db import local, state
 from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.schema import check_schema
 
@@ -51,7 +52,13 @@ class ResultsSource:
 
     def open(self, url: str) -> SourceDatabase:
         """Makes the connections to a database that `locate` gave."""
-        return SourceDatabase(url, self._settings.withhold_code)
+        return SourceDatabase(url, self._settings.withhold_code, setting=self._setting_of(url))
+
+    def _setting_of(self, url: str) -> str:
+        """The setting that a host must look at if this database fails."""
+        if url == self._settings.database_url:
+            return "DATABASE_URL"
+        return state.SETTING if url == self._settings.state_url else local.SETTING
 
     async def check(self, source: SourceDatabase) -> None:
         """Raises SetupError if the bot cannot work on this database."""

@@ -16,7 +16,6 @@ from bot.sources.kernelbot.uses import Candidates, CodeUses
 MIRROR_CONNECTIONS = COMMAND_CONNECTIONS = 2
 COMMAND_SECONDS = 5
 MOST_WAITING = 400
-_SETTING = "DATABASE_URL"
 _STREAM_SECONDS = 60
 _FILES_PER_QUERY = 32
 _PUBLISHED = [origin.value for origin in Origin if origin.coverage.code_is_published]
@@ -25,13 +24,15 @@ _PUBLISHED = [origin.value for origin in Origin if origin.coverage.code_is_publi
 class SourceDatabase:
     """Read-only connections to a database of KernelBot's shape, and the queries on it."""
 
-    def __init__(self, url: str, withhold_code: Sequence[int] = (), *, schema: str = "leaderboard") -> None:
-        """`schema` has KernelBot's tables, or others of their shape."""
+    def __init__(
+        self, url: str, withhold_code: Sequence[int] = (), *, schema: str = "leaderboard", setting: str = "DATABASE_URL"
+    ) -> None:
+        """`schema` has KernelBot's tables, or others of their shape. Failures name the `setting`."""
         self._begin = f"{sql.query('sources/kernelbot/begin')} SET LOCAL search_path = {schema}, pg_temp;"
         self._withhold_code = list(withhold_code)
-        self._for_mirror = Pool(url, _SETTING, MIRROR_CONNECTIONS)
+        self._for_mirror = Pool(url, setting, MIRROR_CONNECTIONS)
         self._for_commands = Pool(
-            url, _SETTING, COMMAND_CONNECTIONS, most_waiting=MOST_WAITING, longest_wait=COMMAND_SECONDS
+            url, setting, COMMAND_CONNECTIONS, most_waiting=MOST_WAITING, longest_wait=COMMAND_SECONDS
         )
         self._for_streams = asyncio.Lock()
         self.code_uses: CodeUses | None = None  # kept up by a mirror; without one, the code rule scans

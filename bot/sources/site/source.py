@@ -47,7 +47,7 @@ class SiteSource(ResultsSource):
         return cls(settings, site_url, own, await own.locate(SITE))
 
     def open(self, url: str) -> SourceDatabase:
-        return SourceDatabase(url, self._settings.withhold_code, schema=SCHEMA)
+        return SourceDatabase(url, self._settings.withhold_code, schema=SCHEMA, setting=self._setting_of(url))
 
     async def check(self, source: SourceDatabase) -> None:
         async with self._pool.transaction(BEGIN, SECONDS) as connection:
