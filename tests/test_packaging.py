@@ -51,6 +51,8 @@ async def test_installed_outside_the_checkout_it_runs(tmp_path, checkout, source
     assert run(tmp_path / "env/bin/python", "-c", "import bot; print(bot.__file__)", cwd=tmp_path).startswith(
         str(packages)
     )
+    page = "bot/cli/preview/static"
+    assert {file.name for file in (packages / page).iterdir()} == {file.name for file in (ROOT / page).iterdir()}
 
 
 @pytest.mark.parametrize(

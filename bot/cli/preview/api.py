@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Sequence
-from typing import Any
 from urllib.parse import quote
 
 import discord
@@ -16,7 +15,8 @@ from bot.cli.preview.messages import MessageWriter, is_picture
 from bot.cli.preview.viewer import Viewer, cause_of
 from bot.core.errors import SetupError
 
-_WATCH_SECONDS = 0.05
+# simcord tells nobody of a new message, so it is looked for.
+_LOOKS, _BETWEEN_LOOKS = 600, 0.05
 
 
 class _Command(BaseModel):
@@ -87,9 +87,11 @@ class Api:
         return web.json_response({"revision": revision, "messages": messages, "counts": counts})
 
     async def _changes(self, request: web.Request) -> web.Response:
-        """Answers once there may be something new since the revision `after`."""
-        while str(self._stage.revision) == request.query.get("after"):  # noqa: ASYNC110, as simcord tells nobody
-            await asyncio.sleep(_WATCH_SECONDS)
+        """Answers once there may be something new since the revision `after`, or before a browser would give up."""
+        for _ in range(_LOOKS):
+            if str(self._stage.revision) != request.query.get("after"):
+                break
+            await asyncio.sleep(_BETWEEN_LOOKS)
         return web.json_response({"revision": self._stage.revision})
 
     async def _file(self, request: web.Request) -> web.Response:
@@ -148,5 +150,5 @@ def _reply_to(
     interaction: discord.Interaction, messages: Sequence[discord.Message], otherwise: discord.Message | None = None
 ) -> web.Response:
     """Names the message that the page should bring into view."""
-    reply: Any = next((message for message in messages if cause_of(message) == interaction.id), otherwise)
-    return web.json_response({"reply": reply and str(reply.id)})
+    reply = next((message for message in messages if cause_of(message) == interaction.id), otherwise)
+    return web.json_response({"reply": str(reply.id) if reply else None})

@@ -73,7 +73,7 @@ function offerCommands() {
   const rows = found
     .sort((a, b) => rank(a) - rank(b))
     .map((command) => ({ label: `/${command.name}`, detail: command.description, pick: () => begin(command) }));
-  if (rows.length) popup.show("Commands", rows, 0);
+  if (rows.length) popup.show("Commands", rows, { activeRow: 0 });
   else popup.hide();
 }
 
@@ -88,17 +88,18 @@ function offerOptions() {
 async function offerValues(field) {
   const { option } = field;
   const thisOffer = offers;
-  function show(choices) {
+  function show(choices, isLoading) {
     const rows = choices.map((choice) => ({ label: choice.name, pick: () => (field.pick(choice), moveOn()) }));
-    popup.show(`${option.name}: ${option.description}`, rows);
+    popup.show(`${option.name}: ${option.description}`, rows, { isLoading });
   }
-  show(option.choices.filter((choice) => choice.name.toLowerCase().includes(field.text.trim().toLowerCase())));
+  const typed = field.text.trim().toLowerCase();
+  show(option.choices.filter((choice) => choice.name.toLowerCase().includes(typed)), option.hasSuggestions);
   if (!option.hasSuggestions) return;
   await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE));
   if (thisOffer !== offers) return;
   const typing = { name: draft.command.name, option: option.name, fields: draft.values };
   const choices = await post("suggestions", typing).catch(() => []);
-  if (thisOffer === offers) show(choices);
+  if (thisOffer === offers) show(choices, false);
 }
 
 /** As in Discord, a space after a command's name opens its fields, and an option's name with a colon opens that. */

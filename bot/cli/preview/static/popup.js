@@ -8,7 +8,8 @@ let rows = [];
 let active = -1;
 
 /** A row has a `label`, perhaps a `detail`, and a function `pick`. */
-export function show(title, newRows, activeRow = -1) {
+export function show(title, newRows, { activeRow = -1, isLoading = false } = {}) {
+  box.ariaBusy = String(isLoading);
   rows = newRows;
   byId("popup-title").textContent = title;
   const nodes = rows.map(({ label, detail, pick }, index) => {
