@@ -285,7 +285,7 @@ async def test_markdown_is_drawn_and_a_wide_table_wraps(preview, page):
 
 
 @pytest.mark.parametrize("device", [PHONE], ids=["phone"])
-async def test_files_go_down_and_up(page):
+async def test_files_go_down_and_up(page, tmp_path):
     reply = await send(page, "/export 595")
     await reply.get_by_role("button", name="Expand").first.tap()
     async with page.expect_download() as download:
@@ -296,7 +296,8 @@ async def test_files_go_down_and_up(page):
     data = bytes(range(256)) * 9
     for content in (data, b"x" * (LARGEST_UPLOAD + 1)):
         await page.locator("#line").press_sequentially("/upload ")
-        await page.set_input_files("[type=file]", {"name": "ker nel.py", "mimeType": "text/plain", "buffer": content})
+        (tmp_path / "ker nel.py").write_bytes(content)
+        await page.set_input_files("[type=file]", tmp_path / "ker nel.py")
         await page.tap("#send")
         await settled(page)
     await expect(reply).to_contain_text(f"ker nel.py {hashlib.sha256(data).hexdigest()}")
