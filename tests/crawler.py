@@ -6,7 +6,7 @@ from itertools import product
 
 from bot.cli.script_answer import answer_for_script
 from bot.render.as_data import as_data
-from tests.loopback_discord import MANAGE_GUILD, controls, place
+from tests.loopback_discord import ATTACHMENT, MANAGE_GUILD, controls, place
 
 SUBCOMMAND_GROUP, STRING, INTEGER, BOOLEAN = 2, 3, 4, 5
 # Commands that undo others go last, so that there is something to show and to undo.
@@ -37,13 +37,14 @@ def commands_in(specs, path=()):
 
 
 class Crawler:
-    """`words` has what to type into an option, by its name, and `numbers` the ids to try.
+    """`words` has what to type into an option, by its name, `numbers` the ids to try, and `files` what to attach.
 
     The `Reply` of each answer must be added to `delivered` as it is sent. A refusal is no answer.
     """
 
-    def __init__(self, chat, delivered, words, numbers):
+    def __init__(self, chat, delivered, words, numbers, files):
         self.chat, self.delivered, self.words, self.numbers = chat, delivered, words, numbers
+        self.files = files
         by_stage = sorted(commands_in(chat.commands), key=lambda each: STAGES.get(each[0].split()[-1], 1))
         self.commands = dict(by_stage)
         self.answered = set()
@@ -63,6 +64,8 @@ class Crawler:
             return [choice["value"] for choice in option["choices"]]
         if option["type"] == BOOLEAN:
             return [True]
+        if option["type"] == ATTACHMENT:
+            return self.files
         if option["type"] == STRING:
             every_word = dict.fromkeys(word for words in self.words.values() for word in words)
             return self.words.get(option["name"], list(every_word))

@@ -160,6 +160,8 @@ def _place(values: Sequence[str], free: Mapping[str, app_commands.Parameter]) ->
 def _may_take(parameter: app_commands.Parameter, value: str) -> bool:
     if parameter.type is AppCommandOptionType.boolean:
         return value.lower() in _BOOLEANS
+    if parameter.type is AppCommandOptionType.attachment:
+        return "." in value  # so that a GPU is not taken for a file
     return parameter.required or not parameter.choices
 
 

@@ -139,6 +139,23 @@ class Spread(Request):
 
 
 @dataclass(frozen=True)
+class Next(Request):
+    """What whoever asks could try next."""
+
+    problem_id: int
+    gpu: str
+
+
+@dataclass(frozen=True)
+class IdeaExample(Request):
+    """The place where an entry uses an idea."""
+
+    submission_id: int
+    gpu: str
+    tag: str
+
+
+@dataclass(frozen=True)
 class Search(Request):
     query: str = ""
     problem_id: int = EVERY_PROBLEM

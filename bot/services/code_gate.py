@@ -118,6 +118,14 @@ class CodeGate:
             log.warning("Code could not be analysed or compared: %s", error)
             raise Mistake("The code could not be worked through. Try again in a moment.") from None
 
+    async def on_upload(self, job: Callable[[], T]) -> T:
+        """Runs a job on a file that the reader attached. It is shared with nobody, and nothing of it is kept."""
+        try:
+            return await self._services.worker.call(job, user_id=self._reader_id, is_secret=True)
+        except WorkerFailed:
+            log.warning("An attached file could not be worked through.")  # the reason might quote it
+            raise Mistake("That file could not be worked through. Try again in a moment.") from None
+
     async def analysis_of(self, content: bytes) -> Analysis:
         """The kernels and techniques of a file."""
         if len(content) > MOST_BYTES:

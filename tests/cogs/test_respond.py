@@ -59,7 +59,13 @@ async def test_every_command_takes_private_and_labels_demo_data(world, chat, pri
     assert "Generated demo data" in (await chat.slash("top", problem="nothing")).text
     always_private = await chat.slash("privacy")
     assert (always_private.ephemeral, "Generated demo data" in always_private.text) == (True, True)
-    assert {command["name"] for command in chat.commands} == {"privacy", *(name.split()[0] for name in COMMANDS)}
+    advice = await chat.slash("next", problem="595")
+    assert (advice.ephemeral, "Generated demo data" in advice.text) == (True, True)
+    assert {command["name"] for command in chat.commands} == {
+        "privacy",
+        "next",
+        *(name.split()[0] for name in COMMANDS),
+    }
 
 
 async def test_commands_are_offered_everywhere_with_no_privileged_intent(chat):

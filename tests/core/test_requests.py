@@ -33,6 +33,8 @@ SENT = {
     "ShowLine:79741:46:7:g:tl.dot": r.ShowLine(79741, 46, 7, "g", "tl.dot"),
     "Story:595:g:p": r.Story(595, "g", "p"),
     "Techniques:595:g": r.Techniques(595, "g"),
+    "Next:595:g": r.Next(595, "g"),
+    "IdeaExample:1:g:tma": r.IdeaExample(1, "g", "tma"),
     "Spread:595:g:tma": r.Spread(595, "g", "tma"),
     "Search:cute%3A%3Agemm %7C 5%25:595:g:1.5:shortest:2": r.Search("cute::gemm | 5%", 595, "g", 1.5, "shortest", 2),
     "Standings:c:0:p:1:2:4": r.Standings("c", 0, "p", True, 2, 4),

@@ -14,6 +14,7 @@ from tests.sample_kernels import cuda
 from tests.world import FUTURE, IDS, PAST, SECRET_SCORE, shapes
 
 MARK = "SECRET_KERNEL"
+ATTACHED = "ATTACHED_KERNEL"
 SEED = 918273645
 STRANGER = "9999"
 TIMINGS = shapes((f"k: 4096; seed: {SEED}", 12.345, 0.1))
@@ -74,7 +75,7 @@ async def compete(world, deadline):
     ]
     await world.runs(climb[-1], 9, gpu="H100", result=TIMINGS)
     rival = await world.submit("bob", 5, 595, "NVIDIA", result=shapes(("k: 4096", 5, 0)))
-    published = await world.submit("cy", 5, 597, "NVIDIA", code=cuda())
+    published = await world.submit("cy", 5, 597, "NVIDIA", code=cuda(shuffle=True))
     running = await world.submit("ada", 7, 901, code=f"{MARK} = 901\n", id=5001)
     practice = await world.submit("ada", None, runs=[("test", False, True)], code=f"{MARK} = 'try'\n")
     await world.disqualify(practice)
@@ -114,7 +115,7 @@ async def test_no_path_leads_to_shut_code_or_to_anything_secret(world, chat, del
 
     await until(is_indexed)
     delivered.clear()
-    crawler = Crawler(chat, delivered, words, numbers)
+    crawler = Crawler(chat, delivered, words, numbers, [("mine.py", cuda(name=ATTACHED).encode())])
 
     with noting_requests() as answered_kinds:
         as_author = await crawler.explore(IDS["ada"])
@@ -124,6 +125,8 @@ async def test_no_path_leads_to_shut_code_or_to_anything_secret(world, chat, del
     assert leaks(as_stranger, for_author) == []
     assert leaks([each for each in as_author if not each.is_private], for_author) == []
     assert leaks(as_stranger + as_author, NEVER) == []
+    showing_attached = [each for each in as_author + as_stranger if ATTACHED in each.everything]
+    assert [(each.asked.split()[0], each.is_private) for each in showing_attached] == [("/next", True)] * 2
 
     assert set(crawler.commands) - crawler.answered == set()
     assert crawler.without_value == set()

@@ -1,8 +1,10 @@
 """What a Discord client does with commands: it lists them, and checks their options before it sends one."""
 
 import math
+import os
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from discord import AppCommandOptionType, app_commands
@@ -58,6 +60,23 @@ def from_fields(name: str, fields: Mapping[str, str], uploads: Mapping[str, Uplo
         if key not in options:
             raise SetupError(f"Fill in {key} first. {parameters[key].description}")
     return command.qualified_name, options
+
+
+def with_local_files(invocation: Invocation, tree: Tree) -> Invocation:
+    """For a terminal, where a file option is a path. Nothing that the page sends may come through here."""
+    name, options = invocation
+    command, _ = command_of(name, tree)
+    files = {each.display_name for each in command.parameters if each.type is AppCommandOptionType.attachment}
+    return name, {key: _local_file(str(value)) if key in files else value for key, value in options.items()}
+
+
+def _local_file(typed: str) -> Upload:
+    path = Path(os.path.expanduser(typed))  # noqa: PTH111  (Path's own raises for an unknown user)
+    try:
+        with path.open("rb") as file:
+            return path.name, file.read(LARGEST_UPLOAD + 1)
+    except OSError as error:
+        raise SetupError(f"Cannot read {typed}: {error.strerror}.") from None
 
 
 def filled_so_far(name: str, fields: Mapping[str, str], tree: Tree) -> Invocation:

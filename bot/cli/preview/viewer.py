@@ -9,7 +9,7 @@ import simcord
 
 from bot.cli.command_line import Invocation, as_client_sends, readings
 from bot.cli.preview.client import PreviewBot
-from bot.cli.preview.commands import check_limits
+from bot.cli.preview.commands import check_limits, with_local_files
 from bot.cli.preview.people import Persona
 from bot.cli.preview.stage import Stage
 from bot.core.errors import SetupError
@@ -75,7 +75,7 @@ class Viewer(simcord.MemberActor):
     async def ask(self, channel: simcord.ChannelHandle, line: str) -> discord.Interaction:
         """Sends readings of the line until the bot does not refuse one, and returns the last."""
         for invocation in readings(line, self.bot.tree, self._is_name):
-            interaction = await self.invoke(channel, invocation)
+            interaction = await self.invoke(channel, with_local_files(invocation, self.bot.tree))
             if interaction.extras.get("outcome") != "refused":
                 break
         return interaction

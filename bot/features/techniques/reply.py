@@ -90,7 +90,7 @@ def _table(techniques: BoardTechniques) -> str:
 def _small_print(techniques: BoardTechniques) -> str:
     remarks = []
     if techniques.separation.faster:
-        remarks.append("These go with fast times, which does not show that they cause them")
+        remarks.append("These go with fast times, but may not cause them")
     unread = techniques.board.ranked - techniques.separation.count
     if unread:
         remarks.append(f"{counted(unread, 'entry', 'entries')} left out: no code that could be read")

@@ -1,0 +1,1 @@
+"""/next: what to try next, from the open code of faster entries."""
