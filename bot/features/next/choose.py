@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from bot.core.shown import BoardInfo
 from bot.features.next.value import Idea, Mine
 from bot.kernels import TECHNIQUES, runs_on
 from bot.services.findings import TAGS, OpenBest
-from bot.services.ideas import top_size
+from bot.services.ideas import Sample, separation, top_size
 
 MOST_IDEAS, MOST_STOPS = 3, 4
 _SAME_TOOLCHAIN_WEIGHT = 3
@@ -63,7 +64,8 @@ def can_do(gpu: str, tag: str) -> bool:
 def ideas_for(mine: Mine, field: Field, fits: Callable[[str], bool]) -> list[Idea]:
     """The ideas that the file lacks, by their share of the faster entries less half their share of the slower.
 
-    An entry counts for more the higher it stands, and if it is in the same toolchain.
+    An entry counts for more the higher it stands, and if it is in the same toolchain. What /techniques says sets
+    a top apart comes before all else.
     """
     weights = [_weight(each, mine) for each in field.faster]
     scored = []
@@ -77,7 +79,8 @@ def ideas_for(mine: Mine, field: Field, fits: Callable[[str], bool]) -> list[Ide
         example = min(users, key=lambda each: (not _same_toolchain(each, mine), each.entry.rank))
         idea = Idea(tag, len(users), slower_users, example, _same_toolchain(example, mine))
         scored.append((share / sum(weights) - _SLOWER_WEIGHT * slower_share, idea))
-    scored.sort(key=lambda pair: -pair[0])
+    telling = _setting_top_apart(field)
+    scored.sort(key=lambda pair: (pair[1].tag not in telling, -pair[0]))
     return [idea for _, idea in scored[:MOST_IDEAS]]
 
 
@@ -128,6 +131,13 @@ def reading_path(bests: Sequence[OpenBest]) -> list[OpenBest]:
     if len(front) <= MOST_STOPS:
         return front
     return [front[round(stop * (len(front) - 1) / (MOST_STOPS - 1))] for stop in range(MOST_STOPS)]
+
+
+def _setting_top_apart(field: Field) -> set[str]:
+    by_board: dict[BoardInfo, list[Sample]] = {}
+    for each in (*field.faster, *field.slower):
+        by_board.setdefault(each.board, []).append(Sample(each.entry.seconds, each.tags))
+    return {contrast.tag for samples in by_board.values() for contrast in separation(samples).faster}
 
 
 def _weight(entry: OpenBest, mine: Mine) -> float:

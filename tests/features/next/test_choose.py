@@ -52,11 +52,18 @@ def test_an_idea_is_always_lacking_found_in_a_faster_entry_and_possible_on_the_g
     assert count > 500
 
 
+def test_what_sets_the_top_apart_comes_before_what_is_merely_common():
+    bests = [best(rank, *["tma"] * (rank <= 3), *["atomics"] * (rank <= 10 or rank % 3 == 0)) for rank in range(1, 41)]
+    bests += [best(rank, "atomics") for rank in range(41, 80)]
+    assert named(mine(), bests, seconds=12) == ["tma", "atomics"]
+
+
 def test_ideas_that_are_of_no_use_to_this_file_are_left_out():
     bests = [best(1, "mma-sync", "warp-shuffle", "split-k"), best(2, "atomics"), best(3), best(4, "atomics")]
     assert set(named(mine(), bests)) == {"mma-sync", "warp-shuffle", "split-k"}
     assert set(named(mine("tcgen05"), bests)) == {"warp-shuffle", "split-k"}
     assert named(mine(toolchain="triton"), bests) == ["split-k"]
+    assert named(mine(), [best(1, "tile-dot", toolchain="triton")]) == []
     assert "mma-sync" not in named(mine(), bests, gpu="unheard of")
     assert [carries_over(tag, BOARD.problem) for tag in ("own-norm", "fp4-convert", "tma")] == [False, False, True]
 
