@@ -1,7 +1,6 @@
 """A few numbered lines of someone's file, with a mark on the one that it was opened for."""
 
 import re
-import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ MARK = "►"
 _LINES_BEFORE = 3
 _WIDEST_LINE = 80  # columns. Only the marked line has to fit a phone
 _LONGEST_LINE = 400  # the rest of an unmarked one is not looked at
-_MOST_FOLDS = 5
+_MOST_FOLDS = 4  # rows' worth of the marked line
 _LONGEST_MATCH = 24  # the rest of one may have been cut from its line
 
 
@@ -95,11 +94,16 @@ def _folded(text: str, match: str, columns: int) -> list[str]:
     _, end = _span_of(match, text)
     if width(text[: end or None]) <= columns:
         return [clip(text, _WIDEST_LINE)]
-    indent = " " * min(_indent(text), 4)
-    part = around(text.strip(), match, (columns - len(indent)) * (_MOST_FOLDS - 1))
-    if width(part) > len(part):
-        columns //= 2  # textwrap counts characters, and these take two columns
-    return textwrap.wrap(part, columns, initial_indent=indent, subsequent_indent=indent) or [""]
+    rows = [""]
+    # Breaks come after a word and its punctuation, so that no name is split that would fit a row.
+    for piece in re.findall(r"\w*\W*", around(text.strip(), match, columns * _MOST_FOLDS)):
+        if rows[-1] and width(rows[-1] + piece.rstrip()) > columns:
+            rows.append("")
+        for char in piece:
+            if char != " " and width(rows[-1] + char) > columns:
+                rows.append("")
+            rows[-1] += char
+    return rows
 
 
 def _visible(text: str) -> str:

@@ -25,6 +25,12 @@ def test_the_marked_line_is_the_last_to_go():
     assert excerpt(SOURCE, 6, "py", 10) == ""
 
 
+def test_a_long_marked_line_is_folded_between_names():
+    source = b"lane_accum += lane_accum * __shfl_down_sync(0xffffffffu, lane_accum);"
+    rows = excerpt(source, 1, "cpp", 500, match="__shfl").split("\n")[1:-1]
+    assert rows == ["►1 lane_accum += lane_accum *", "►  __shfl_down_sync(0xffffffffu,", "►  lane_accum);"]
+
+
 def test_a_line_is_cut_around_its_match():
     assert around("total += 1; total += 2; Needle  (x); total += 3;", "needle (", 20) == "… 2; Needle  (x); t…"
     assert around("needle; total += 1; total += 2;", "needle", 12) == "needle; tot…"

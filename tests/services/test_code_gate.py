@@ -39,7 +39,7 @@ async def everything_derived(chat, **options):
 
 
 def reveals(text):
-    return bool(re.search(r"shared-memory|__shfl|`sum_rows|\d lines|\d entr|CUDA|chart\.png", text))
+    return bool(re.search(r"shared-memory|Shared memory|ShowCode:|__shfl|`sum_rows|\d lines|\d entr|CUDA|chart\.png", text))
 
 
 @pytest.mark.parametrize("shut_by", ["deadline", "host", "closing", "reuse"])
@@ -86,7 +86,7 @@ async def test_one_shut_file_gives_way_to_an_earlier_best_and_leaves_the_counts(
     table = {row[0]: row[1:] for row in rows(await chat.slash("techniques", problem="595"))}
     assert "shared-memory" not in table
     assert table["warp-shuffle"] == ["1", "of", "3", "#2"]
-    assert "`warp-shuffle` (0 of 2)" in (await chat.slash("explain", id=5)).text
+    assert "Warp shuffles · only this entry, of those read" in (await chat.slash("explain", id=5)).text
 
 
 async def test_an_author_sees_their_running_code_explained_privately_and_it_is_not_indexed(field, world, state, chat):
@@ -97,9 +97,10 @@ async def test_an_author_sees_their_running_code_explained_privately_and_it_is_n
     own = await everything_derived(chat, by=IDS["ada"], private=True)
     public = await everything_derived(chat, by=IDS["ada"])
 
-    telling = {key.split()[0] for key, text in own.items() if "shared-memory" in text}
+    secret = re.compile("shared-memory|Shared memory|__shared__|ShowCode:")  # the last carries a code id
+    telling = {key.split()[0] for key, text in own.items() if secret.search(text)}
     assert telling == {"explain", "submission", "code", "compare", "story"}
-    assert [key for key, text in public.items() if "shared-memory" in text] == ["story"]  # which opens privately
+    assert [key for key, text in public.items() if secret.search(text)] == ["story"]  # which opens privately
     assert (await story_of(chat, "ada")).ephemeral
     assert await state.sql("SELECT array_agg(tags::text) FROM kernelrank_index.file") == ["{triton,tile-dot}"]
 
@@ -123,8 +124,9 @@ async def test_who_sent_the_same_file_is_secret_while_a_problem_runs(world, chat
     ]
     everything = str([(reply.body, reply.files) for reply in replies])
     assert [word for word in ("424241", "identical", "sum_rows", "It is yours") if word in everything] == []
-    assert (await chat.press(await chat.slash("submission", id=adas), "Code")).files
-    assert "code id 424241" in (await chat.press(await chat.slash("submission", id=adas), "Code")).text
+    own = await chat.press(await chat.slash("submission", id=adas), "Code")
+    assert own.files
+    assert "code id 424241" in own.text
 
 
 async def test_a_problem_that_the_host_withholds_gives_no_code_id_away(world, chat):

@@ -309,14 +309,14 @@ async def test_without_its_database_only_what_needs_the_index_is_lost(climbs, ch
     chat.settings["state_url"] = chat.settings["state_url"] + "_gone"
     assert "The index of code is not answering" in (await chat.slash("search", query="cuda")).text
     explained = (await chat.slash("explain", id=1)).text
-    assert "main kernel" in explained
+    assert "does the main work" in explained
     assert "The index of code is not answering" in explained
 
 
 async def test_a_host_can_turn_it_off(climbs, state, chat):
     chat.settings["index_code"] = False
     assert "turned off with `KERNELRANK_INDEX`" in (await chat.slash("search")).text
-    assert "main kernel" in (await chat.slash("explain", id=1)).text
+    assert "does the main work" in (await chat.slash("explain", id=1)).text
     assert await state.sql("SELECT to_regnamespace('kernelrank_index')") is None
 
 

@@ -132,14 +132,14 @@ async def _with_contrast(
     if earlier and (earlier.is_same or earlier.share >= _NEARLY_ALL):
         return explanation  # nothing sets a copy apart
     if not visit.code.may_be_open(submission.problem):
-        return replace(explanation, why_no_contrast="How rare they are cannot be said until everyone's code is open.")
+        return replace(explanation, why_no_contrast="How rare its ideas are cannot be said until everyone's code is open.")
     if board is None or explanation.analysis.reading is not Reading.READ:
         return explanation
     try:
         with as_mistake():
             tally = await visit.code.tally(board, finals_only=True)
     except Mistake as reason:
-        return replace(explanation, why_no_contrast=f"How rare they are cannot be said now. {reason}")
+        return replace(explanation, why_no_contrast=f"How rare its ideas are cannot be said now. {reason}")
     if tally.completeness.missing_finals:  # "only this entry" could be untrue
         return replace(explanation, why_no_contrast=tally.completeness.remark)
     return replace(explanation, contrast=contrast(explanation.analysis, submission, tally))

@@ -86,6 +86,7 @@ def contrast(analysis: Analysis, submission: Submission, tally: TagTally) -> Con
     """Compares a submission's tags with those of the other people's final bests. None if there are none."""
     others = []
     others_in_top = []
+    rivals = [entrant for entrant in tally.entrants if entrant.place.attempt.person.id != submission.person.id]
     for position, entrant in enumerate(tally.entrants):
         if entrant.tags is None or entrant.place.attempt.person.id == submission.person.id:
             continue
@@ -107,6 +108,7 @@ def contrast(analysis: Analysis, submission: Submission, tally: TagTally) -> Con
         others_in_top=len(others_in_top),
         users={tag: users[tag] for tag in analysis.techniques},
         lacked=tuple(sorted(lacked, key=lambda each: -each.users)),
+        has_unread=len(others) < len(rivals),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.core.competitions import WriteUp
-from bot.core.text import length, one_line, plain
+from bot.core.text import counted, length, one_line, plain
 from bot.features.code.outline import line_range, role, step_lines, what_does_the_work
 from bot.features.code.value import Contrast, Explanation
 from bot.kernels import TECHNIQUES, Evidence
@@ -80,7 +80,9 @@ def idea_title(evidence: Evidence, explanation: Explanation) -> str:
 
 def _rarity(tag: str, contrast: Contrast) -> str:
     users = contrast.users[tag]
-    return f"{users:,} of {contrast.others:,} others" if users else "only this entry"
+    if users:
+        return f"{users:,} of {counted(contrast.others, 'other')}"
+    return "only this entry, of those read" if contrast.has_unread else "only this entry"
 
 
 def proof(evidence: Evidence, columns: int) -> str:

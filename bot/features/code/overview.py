@@ -30,7 +30,7 @@ def overview(explanation: Explanation) -> Section:
             *_ideas(explanation, most_ideas),
             shared_code_summary(explanation),
             *(_prose(explanation) if has_prose else ()),
-            small(DETECTED if explanation.ideas else ""),
+            small(DETECTED if explanation.ideas else "", explanation.why_no_contrast),
         ]
         if sum(length(block) + 1 for block in blocks if block) <= room:
             break
@@ -53,8 +53,10 @@ def _ideas(explanation: Explanation, most: int) -> Iterator[str]:
         yield "None of the ideas that the bot knows was detected."
     if not telling or not most:
         return
-    yield "\n**Its rarest ideas**" if explanation.contrast else "\n**Its ideas**"
-    for evidence in telling[:most]:
+    contrast = explanation.contrast
+    rare = [each for each in telling if contrast and contrast.users[each.technique] * 2 <= contrast.others]
+    yield "\n**Its rarest ideas**" if rare else "\n**Its ideas**"
+    for evidence in (rare or telling)[:most]:
         yield f"- {idea_title(evidence, explanation).replace('**', '')}"
         yield proof(evidence, _PROOF_COLUMNS)
 

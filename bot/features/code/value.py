@@ -44,6 +44,7 @@ class Contrast:
     others_in_top: int
     users: Mapping[str, int]  # how many of the others have each of its ideas
     lacked: tuple[TagUsers, ...]  # it does without these, and most others in the top use them
+    has_unread: bool  # whether other people's code is left out, since it is shut or could not be read
 
 
 class Part(StrEnum):
