@@ -93,7 +93,9 @@ def every_reply(name, identifier, line, typed):
     yield story_reply(replace(climb, gains=tuple(replace(gain, changes=changes) for gain in climb.gains)))
     apart = contrast(analysis, first, census)
     links = (WriteUp(title="t" * 90, url=f"https://example.org/{'u' * 90}", author="a" * 30, problems=()),) * 5
-    explained = Explanation(Explain(first.id), details.submission, name, True, LARGEST_ID, analysis, apart, "w" * 170, links)
+    explained = Explanation(
+        Explain(first.id), details.submission, name, True, LARGEST_ID, analysis, apart, "w" * 170, links
+    )
     relative = Relative(BoardInfo(replace(problem, id=1), name, 9), Entry.of(attempt, problem), 1, 0.5, is_same=True)
     later = tuple(replace(relative, entry=replace(relative.entry, submission_id=n)) for n in range(100))
     explained = replace(explained, lineage=Lineage(relative, later, completeness=incomplete))

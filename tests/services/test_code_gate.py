@@ -39,7 +39,9 @@ async def everything_derived(chat, **options):
 
 
 def reveals(text):
-    return bool(re.search(r"shared-memory|Shared memory|ShowCode:|__shfl|`sum_rows|\d lines|\d entr|CUDA|chart\.png", text))
+    return bool(
+        re.search(r"shared-memory|Shared memory|ShowCode:|__shfl|`sum_rows|\d lines|\d entr|CUDA|chart\.png", text)
+    )
 
 
 @pytest.mark.parametrize("shut_by", ["deadline", "host", "closing", "reuse"])

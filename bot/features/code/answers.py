@@ -132,7 +132,9 @@ async def _with_contrast(
     if earlier and (earlier.is_same or earlier.share >= _NEARLY_ALL):
         return explanation  # nothing sets a copy apart
     if not visit.code.may_be_open(submission.problem):
-        return replace(explanation, why_no_contrast="How rare its ideas are cannot be said until everyone's code is open.")
+        return replace(
+            explanation, why_no_contrast="How rare its ideas are cannot be said until everyone's code is open."
+        )
     if board is None or explanation.analysis.reading is not Reading.READ:
         return explanation
     try:

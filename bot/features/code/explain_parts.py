@@ -65,7 +65,7 @@ def notes(explanation: Explanation) -> Section:
     own = explanation.analysis.notes
     links = [f"- {write_up_link(each)}" for each in explanation.write_ups[:_MOST_WRITE_UPS]]
     if links:
-        links.insert(0, "**Write-ups of this problem**")
+        links.insert(0, "\n**Write-ups of this problem**")
     if own is None:
         return Section(links)
     room = _NOTES_ROOM - sum(map(length, links))

@@ -45,12 +45,12 @@ def what_does_the_work(analysis: Analysis) -> str:
     return f"{sentence} {analysis.remark}".strip()
 
 
-def _step_line(number: int, step: Step) -> str:
-    maker = step.kernel.language if step.kernel else f"{step.library} call"
-    line = f"{number}. {code_span(step.name, 28)} · {maker}"
-    return f"{line}, on some paths" if step.is_conditional else line
-
-
 def step_lines(steps: Sequence[Step]) -> list[str]:
-    """Launches and calls as a numbered list."""
-    return [_step_line(number, step) for number, step in enumerate(steps, 1)]
+    """Launches and calls as a numbered list. That they are conditional is said once, if all of them are."""
+    are_all_conditional = all(step.is_conditional for step in steps)
+    lines = ["-# Each runs on some paths only"] if steps and are_all_conditional else []
+    for number, step in enumerate(steps, 1):
+        maker = step.kernel.language if step.kernel else f"{step.library} call"
+        line = f"{number}. {code_span(step.name, 28)} · {maker}"
+        lines.append(f"{line}, on some paths" if step.is_conditional and not are_all_conditional else line)
+    return lines

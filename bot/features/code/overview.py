@@ -8,7 +8,7 @@ from bot.features.code.explain_parts import Section, idea_title, proof, quotatio
 from bot.features.code.outline import step_lines, what_does_the_work
 from bot.features.code.shared_code import shared_code_summary
 from bot.features.code.value import Explanation
-from bot.kernels import TECHNIQUES, Analysis, Reading
+from bot.kernels import TECHNIQUES, Analysis, Reading, Step
 from bot.render.reply import small
 from bot.render.tags import DETECTED
 
@@ -41,9 +41,16 @@ def _launch_order(analysis: Analysis, most: int) -> list[str]:
     steps = analysis.steps
     if len(steps) < 2 or not most:
         return []
-    lines = ["\n**In launch order**", *step_lines(steps[:most])]
+
+    def weight(step: Step) -> tuple[bool, bool]:
+        is_main = step == analysis.main_call or (step.kernel is not None and step.kernel == analysis.main_kernel)
+        return (not is_main, step.kernel is None)
+
+    # What does the work, and then the author's own kernels, are the last to be left out.
+    kept = sorted(steps, key=weight)[:most]
+    lines = ["\n**In launch order**", *step_lines([step for step in steps if step in kept])]
     if len(steps) > most:
-        lines.append(f"-# and {counted(len(steps) - most, 'more step')}")
+        lines.append(f"-# {counted(len(steps) - most, 'other step')} not shown")
     return lines
 
 

@@ -77,8 +77,8 @@ def _later_count(lineage: Lineage) -> str:
 
 
 def _later_line(relative: Relative, explanation: Explanation) -> str:
-    how_much = "All" if relative.is_same else _share(relative)
-    return f"- {how_much} of one by {_whose(relative, explanation)}"
+    how_much = "the same code" if relative.is_same else f"{_share(relative)} of theirs is in it"
+    return f"- {_whose(relative, explanation)}: {how_much}"
 
 
 def _whose(relative: Relative, explanation: Explanation) -> str:

@@ -97,7 +97,7 @@ def _rows(page: SearchPage, *, has_evidence: bool) -> list[str]:
 def _who(match: MatchingEntry, name: str) -> str:
     time = time_text(match.entry.seconds)
     if not match.is_final_best:
-        return f"**{plain(name, _NAME_COLUMNS)}** · {time} · earlier best"
+        return f"**{plain(name, _NAME_COLUMNS - 2)}** · {time} · earlier best"
     line = f"#{match.rank} **{plain(name, _NAME_COLUMNS)}** · {time}"
     return f"{line} (late)" if match.entry.is_late else line
 

@@ -92,6 +92,17 @@ async def test_not_writing_a_kernel_is_no_idea_to_lack(world, chat):
     assert "lacks" not in str((await chat.slash("explain", id=3)).body)
 
 
+async def test_a_long_launch_order_keeps_the_kernel_that_does_the_work(world, chat):
+    await world.problem()
+    calls = ("sigmoid", "softmax", "cumsum", "sort", "relu", "exp", "tanh", "sum")
+    before = "".join(f"    data = torch.{call}(data)\n" for call in calls)
+    source = "import torch\n" + triton().replace("def custom_kernel(data):\n", f"def custom_kernel(data):\n{before}")
+    await world.submit("bob", 10, code=source)
+    text = (await chat.slash("explain", id=1)).text
+    assert "**In launch order**\n1. `torch.sigmoid` · PyTorch call\n" in text
+    assert re.search(r"6. `multiply` · Triton\n-# \d other steps? not shown", text)
+
+
 async def test_the_authors_notes_are_quoted_as_text(world, chat):
     await world.problem()
     notes = "We split the rows between two warps, see [this](https://evil.example) and tell @everyone or <@1> about it."
@@ -132,6 +143,6 @@ async def test_shared_code_is_named_both_ways_and_nothing_sets_a_copy_apart(worl
     assert " of 2 others" in (await chat.press(origin, "More", "Every idea")).text
     assert not re.search("others|only this entry", copy.text + (await chat.press(copy, "More", "Every idea")).text)
     listed = await chat.press(origin, "More", "Shared code")
-    assert re.search(r"- All of one by \*\*bob\*\*\n- \d\d% of one by \*\*cy\*\* on nvfp4\\_gemm", listed.text)
+    assert re.search(r"- \*\*bob\*\*: the same code\n- \*\*cy\*\* on nvfp4\\_gemm: \d\d% of theirs", listed.text)
     assert "cannot know who took what from whom" in listed.text
     assert "**2.00× slower**" in (await chat.press(listed, "Compare with", 0)).text
