@@ -57,7 +57,8 @@ def around(line: str, match: str, columns: int) -> str:
         lead = max(columns - 2 - width(line[start:end]), 0) // 2
         while width(line[max(start - lead, 0) : start]) > lead:
             lead -= 1
-        if start - lead > 1:
+        least_cut = 1 if width(line[:end]) >= columns else 5  # a few letters are not worth cutting
+        if start - lead > least_cut:
             line = ELLIPSIS + line[start - lead :]
     return clip(line, columns)
 

@@ -6,6 +6,7 @@ from bot.core.errors import Mistake
 from bot.core.model import LARGEST_ID
 from bot.core.requests import FindCode, Request, ShowCodeOf
 from bot.features.code.describe import fastest_senders
+from bot.features.code.refusals import no_such_code
 from bot.services.code_gate import as_mistake
 from bot.services.picks import Pick, pick_one
 from bot.services.visit import Visit
@@ -14,6 +15,8 @@ from bot.services.visit import Visit
 def read_code(visit: Visit, typed: str) -> Request:
     """For /code, where a bare number is a code id before it is a submission id."""
     number = _bare_number(typed)
+    if number is not None and number > LARGEST_ID:
+        raise Mistake(no_such_code(number, visit.snapshot))
     if number is not None:
         return FindCode(number)
     pick = pick_one(visit, typed)
@@ -23,7 +26,7 @@ def read_code(visit: Visit, typed: str) -> Request:
 async def read_submission(visit: Visit, typed: str) -> Pick:
     """For the other two. A number that is no submission's id may be that of a file that this audience may see."""
     number = _bare_number(typed)
-    if number is not None and visit.snapshot.submission(number) is None:
+    if number is not None and number <= LARGEST_ID and visit.snapshot.submission(number) is None:
         with suppress(Mistake), as_mistake():
             code = (await visit.code.read([number])).get(number)
             senders = fastest_senders(code, visit.snapshot) if code and code.content is not None else []
@@ -34,6 +37,4 @@ async def read_submission(visit: Visit, typed: str) -> Pick:
 
 def _bare_number(typed: str) -> int | None:
     digits = typed.strip()
-    if digits.isascii() and digits.isdecimal() and int(digits) <= LARGEST_ID:
-        return int(digits)
-    return None
+    return int(digits) if digits.isascii() and digits.isdecimal() else None
