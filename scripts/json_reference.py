@@ -78,6 +78,7 @@ def section(kind, wanted):
     shown = SHOWN_AS.get(kind, kind)
     comments = comments_of(shown)
     purpose = " ".join(inspect.getdoc(shown).partition("\n\n")[0].split())
+    purpose = re.sub(r"^/\w+", r"`\g<0>`", purpose)  # or the line would read as an example
     lines = [f"### {kind.__name__}", ""]
     if not purpose.startswith(f"{shown.__name__}("):  # which stands in for a missing docstring
         lines += [purpose, ""]
