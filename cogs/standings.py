@@ -1,47 +1,21 @@
 """/standings"""
 
-from collections.abc import Iterator
 from typing import Annotated
 
 from discord import app_commands
 from discord.ext import commands
 
-from bot.core.words.terms import Words
-from bot.core.words.vocabulary import Kind
 from bot.features.standings.words import COMPETITION_AND_PERSON, read_standings
 from bot.render.reply import Reply
 from bot.services.answers import answer
-from bot.services.competitions import (
-    RUNNING_MARK,
-    boards_of,
-    require_competition,
-    suggested_competitions,
-)
 from bot.services.visit import Visit
 from cogs.support.client import KernelRank
-from cogs.support.lines import Line
-from cogs.support.options import GROUP, PRIVATE, MomentOption, Suggestion, UserOption
+from cogs.support.competition_line import CompetitionLine
+from cogs.support.options import GROUP, PRIVATE, MomentOption, UserOption
 from cogs.support.respond import respond
-from cogs.support.visit import DiscordVisit, Interaction
+from cogs.support.visit import Interaction
 
-
-class _CompetitionLine(Line):
-    """Suggests the competitions that this data has."""
-
-    def offers(self, visit: DiscordVisit, kind: Kind, typed: str, rest: Words) -> Iterator[Suggestion]:
-        if kind is not Kind.COMPETITION:
-            yield from super().offers(visit, kind, typed, rest)
-            return
-        for each in suggested_competitions(visit, typed):
-            is_running = any(board.problem.takes_entries(visit.now) for board in boards_of(visit, each))
-            label = each.name + RUNNING_MARK if is_running else each.name
-            yield label, each.alias
-
-    def value_of(self, visit: DiscordVisit, typed: str) -> str:
-        return require_competition(visit, typed).alias
-
-
-CompetitionOption = Annotated[str, _CompetitionLine(COMPETITION_AND_PERSON)]
+CompetitionOption = Annotated[str, CompetitionLine(COMPETITION_AND_PERSON)]
 
 
 class StandingsCog(commands.Cog):

@@ -23,6 +23,7 @@ SUBCOMMANDS = {
     "preview": "try the bot in a Discord-like browser page, with no token",
     "ask": "print the reply to one command, and save its files",
     "pull": "save a problem's task, its reference and its best open kernels",
+    "recap": "write a competition's recap as a page, and as Markdown with its charts",
     "explain": "print a submission's outline and techniques, without running it",
     "import": "load the public dataset, or list or remove its files",
     "export": "write finished problems, with their code, in the dataset's flat layout",

@@ -185,6 +185,13 @@ class Standings(Request):
 
 
 @dataclass(frozen=True)
+class Recap(Request):
+    competition: str = ""  # the `short_key` of its alias; empty for a problem
+    problem_id: int = 0
+    group: bool = False
+
+
+@dataclass(frozen=True)
 class ShowShapes(Request):
     problem_id: int
     gpu: str

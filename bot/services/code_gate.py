@@ -52,6 +52,12 @@ class CodeGate:
         self._open_code: dict[int, float] = {}
         self._timed_runs: dict[int, float] = {}
         self._has_shut_code = False
+        self._counts_reads = True
+
+    def read_for_publishing(self) -> None:
+        """From now on gives only what anyone may see, and counts no reads. The command needs a cooldown of its own."""
+        self._private = False
+        self._counts_reads = False
 
     def may_be_open(self, problem: Problem) -> bool:
         """Whether this problem's code is worth asking for. Only the code rule can say that a file is open."""
@@ -86,7 +92,8 @@ class CodeGate:
 
     async def read(self, code_ids: Sequence[int]) -> dict[int, Code]:
         """The files that exist, by code id. One that this audience may not see has no content."""
-        self._services.code_reads.spend(self._reader_id)
+        if self._counts_reads:
+            self._services.code_reads.spend(self._reader_id)
         source = self._services.feed.code_source
         found = await source.code(code_ids, str(self._reader_id), private=self._private)
         _note(self._open_code, (code.id for code in found.values() if code.is_open), perf_counter())

@@ -51,6 +51,7 @@ class Services:
         self.analyses: LRUCache[tuple[int | None, bytes], Analysis] = LRUCache(256)
         self.searches = Cooldown("searches", uses=20, seconds=30)
         self.shape_reads = Cooldown("reads of per-shape times", uses=20, seconds=30)
+        self.recaps = Cooldown("recaps", uses=3, seconds=60)
         self.exports = Cooldown("exports", uses=3, seconds=60)
         self.export_slots = asyncio.Semaphore(2)
 

@@ -39,6 +39,7 @@ SENT = {
     "Search:cute%3A%3Agemm %7C 5%25:595:g:1.5:shortest:2": r.Search("cute::gemm | 5%", 595, "g", 1.5, "shortest", 2),
     "Standings:c:0:p:1:2:4": r.Standings("c", 0, "p", True, 2, 4),
     "Standings:c:0:p:1:2:0:method": r.Standings("c", 0, "p", True, 2, 0, "method"),
+    "Recap:c:595:1": r.Recap("c", 595, True),
     "ShowShapes:595:g:p:2:1": r.ShowShapes(595, "g", "p", 2, True),
     "ShowShapes:595:g:p:2": r.ShowShapes(595, "g", "p", 2),
     "Submissions:p:595:2": r.Submissions("p", 595, 2),

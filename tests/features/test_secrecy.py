@@ -83,7 +83,7 @@ async def compete(world, deadline):
     ids = [climb[0], climb[1], rival, published, running, practice, closed]
     words = {
         "problem": ["595", "597", "900"],
-        "competition": ["nvfp4"],
+        "competition": ["nvfp4", "595", "597", "900"],
         "gpu": ["H100"],
         "query": ["kernel"],
         "user": ["ada", "bob"],

@@ -1,0 +1,1 @@
+"""/recap: a competition from start to finish, as a page to publish. It alone builds on other features."""

@@ -1,0 +1,212 @@
+"""Writes one board's section of a recap. No sentence gives a cause, or says who took code from whom."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from bot.core.shown import Entry
+from bot.core.speed_of_light import overall_limit
+from bot.core.text import clip, counted, some_of
+from bot.features.compare.value import ClimbStory, Gain
+from bot.features.recap.document import (
+    Block,
+    Bullets,
+    Heading,
+    Identifier,
+    Span,
+    Strong,
+    Table,
+    listed,
+    paragraph,
+    small_print,
+)
+from bot.features.recap.value import FAST, BoardRecap, CodeFindings, IdeaSpread, KernelOutline, RecordHistory
+from bot.features.recap.wording import Names, board_verb, day, full_day
+from bot.kernels import Changes, Extent
+from bot.render.coverage import unusual_lead_line
+from bot.render.numbers import Unit, gap, long_duration, time_text, times
+from bot.render.phrases import board_caption
+from bot.render.speed_of_light import limit_phrase
+from bot.render.tags import languages, tag_title
+from bot.services.findings import TAGS
+from bot.services.lineage import Families
+
+_MOST_LEAD_CHANGES, _MOST_FAMILIES, _MOST_NAMES, _MOST_TAGS = 6, 4, 4, 6
+_LONGEST_IDENTIFIER = 40
+
+
+def board_section(board: BoardRecap, names: Names, *, is_group: bool) -> Iterator[Block]:
+    """The result, then each part that the data has."""
+    yield Heading(2, board_caption(board.board))
+    yield from _result(board, names, is_group=is_group)
+    if board.records:
+        yield Heading(3, "How the group's record fell" if is_group else "How the record fell")
+        yield from _records(board, board.records, names)
+    if board.climb:
+        yield from _climb(board.climb, names)
+    if board.findings:
+        yield from _ideas(board, board.findings, names, is_group=is_group)
+        yield from _families(board.findings.families, names)
+        if board.findings.shortest:
+            yield from _shortest(board.findings.shortest, names)
+
+
+def _result(board: BoardRecap, names: Names, *, is_group: bool) -> Iterator[Block]:
+    best = board.places[0].seconds
+    problem, gpu = board.board.problem, board.board.gpu
+    limit = f", {limit_phrase(problem, gpu, best)}" if overall_limit(problem, gpu) else ""
+    who = listed([Strong(names[person]) for person in board.firsts], _MOST_NAMES)
+    field = f"{counted(board.ranked, 'person', 'people')} sent {counted(board.entries, 'entry', 'entries')}"
+    yield paragraph(
+        *who, f" {board_verb(board, is_group=is_group)} with ", Strong(time_text(best)), f"{limit}. {field}."
+    )
+    unit = Unit.fitting(best)
+    rows = [
+        (str(each.rank), names[each.person], unit.text(each.seconds), gap(each.seconds, best)) for each in board.places
+    ]
+    yield Table(("#", "Name", "Time", "Behind"), rows, text_columns=(1,))
+    if board.unusual_lead:
+        yield small_print(unusual_lead_line(board.unusual_lead))
+    if kernel := board.best_kernel:
+        yield paragraph(Strong(names[kernel.entry.person]), f"'s entry is {_described(kernel)}")
+    if late := board.late_leader:
+        when = f" has since reached {time_text(late.seconds)}, with a late entry on {full_day(late.sent_at)}."
+        yield paragraph(Strong(names[late.person]), when)
+
+
+def _records(board: BoardRecap, records: RecordHistory, names: Names) -> Iterator[Block]:
+    first, best = records.first, board.places[0]
+    if records.count == 1:
+        yield paragraph(f"Nothing beat the first entry, of {day(first.sent_at)}.")
+        return
+    line: list[Span] = [
+        f"{counted(records.count, 'record')} by {counted(records.holder_count, 'person', 'people')} took it from "
+        f"{time_text(first.seconds)} on {day(first.sent_at)} to {time_text(best.seconds)} on {day(best.sent_at)}."
+    ]
+    if records.longest and records.lead_changes:
+        held = long_duration(timedelta(seconds=records.longest.held_seconds))
+        line += [" ", Strong(names[records.longest.person]), f" held first place longest, for {held} in all."]
+    yield paragraph(*line)
+    if records.picture:
+        yield records.picture
+    changes = records.lead_changes
+    if changes:
+        which = f", and these were the last {_MOST_LEAD_CHANGES}" if len(changes) > _MOST_LEAD_CHANGES else ""
+        yield paragraph(f"The lead changed hands {counted(len(changes), 'time')}{which}:")
+        rows = [
+            (day(each.sent_at), names[each.person], time_text(each.seconds)) for each in changes[-_MOST_LEAD_CHANGES:]
+        ]
+        yield Table(("Date", "New leader", "Time"), rows, text_columns=(1,))
+
+
+def _climb(climb: ClimbStory, names: Names) -> Iterator[Block]:
+    first, best = climb.first.seconds, climb.best.seconds
+    yield Heading(3, f"{names[climb.best.person]}'s biggest steps")
+    yield paragraph(
+        f"From {time_text(first)} to {time_text(best)} in {counted(climb.steps, 'step')}: {times(first / best)} faster."
+    )
+    yield Bullets([_step(gain) for gain in climb.gains])
+    if any(gain.changes for gain in climb.gains):
+        yield small_print("What changed at a step need not be why it was faster.")
+
+
+def _step(gain: Gain) -> list[Span]:
+    before, after = time_text(gain.before.seconds), time_text(gain.after.seconds)
+    line: list[Span] = [Strong(f"{times(gain.speed_up)} faster"), f" on {day(gain.after.sent_at)}, {before} → {after}."]
+    if gain.changes:
+        line += _changes(gain.changes)
+    return line
+
+
+def _changes(changes: Changes) -> list[Span]:
+    if changes.extent is Extent.NONE:
+        return [" The code is identical."]
+    if changes.extent is not Extent.CODE:
+        return [f" Changed: {changes.extent}."]
+    kinds: dict[str, Sequence[Span]] = {
+        "Added": list(map(tag_title, (*changes.toolchains_added, *changes.techniques_added))),
+        "Dropped": list(map(tag_title, (*changes.toolchains_dropped, *changes.techniques_dropped))),
+        "New kernels": _identifiers(changes.kernels_added),
+        "Kernels changed": _identifiers(changes.kernels_rewritten),
+    }
+    if not any(kinds.values()):
+        kinds = {
+            "Constants changed": _identifiers([constant.name for constant in changes.constants]),
+            "Host code changed": _identifiers(changes.host_functions),
+        }
+    return [span for kind, items in kinds.items() if items for span in (f" {kind}: ", *listed(items, _MOST_NAMES), ".")]
+
+
+def _identifiers(names: Sequence[str]) -> list[Identifier]:
+    return [Identifier(clip(name, _LONGEST_IDENTIFIER)) for name in names]
+
+
+def _ideas(board: BoardRecap, findings: CodeFindings, names: Names, *, is_group: bool) -> Iterator[Block]:
+    apart = findings.separation
+    yield Heading(3, "What set the top apart")
+    spreads = {spread.tag: spread for spread in findings.spreads}
+    lines = []
+    for each in apart.faster:
+        if each.tag in spreads:
+            shares = f"{each.top_users} of the top {apart.top_count}, and {each.other_users} of the other {apart.other_count}"
+            spread = _spread(spreads[each.tag], names)
+            lines.append([Strong(tag_title(each.tag)), f": {shares}. ", *spread, f" {TAGS[each.tag].meaning}"])
+    if lines:
+        yield Bullets(lines)
+    elif apart.is_too_small:
+        yield paragraph("Too few entries have code that could be read to tell.")
+    else:
+        yield paragraph("No idea that was detected clearly goes with the fast entries.")
+    scope = "This and what follows are of the whole board, not only the group." if is_group else ""
+    late = "Late entries are included from here on." if board.late_entries or is_group else ""
+    read = f"From the best entries of {apart.count} of {counted(board.board.ranked, 'person', 'people')}"
+    cause = "Going with speed is not causing it." if lines else ""
+    yield small_print(f"{read}: those whose code could be read.", cause, scope, late)
+
+
+def _spread(spread: IdeaSpread, names: Names) -> list[Span]:
+    first = ["First seen from ", Strong(names[spread.first.person]), f" on {_when(spread.first)}"]
+    if spread.people == spread.within_a_week:
+        return [*first, f"; {counted(spread.people, 'person', 'people')} had it within a week."]
+    return [*first, f"; {spread.within_a_week} had it within a week, and {spread.people} in the end."]
+
+
+def _families(found: Families, names: Names) -> Iterator[Block]:
+    if found.compared < 2:
+        return
+    yield Heading(3, "Families of shared code")
+    if not found.families:
+        yield paragraph(f"Among the {found.compared} best entries compared, none shares most of its code with another.")
+        return
+    members = sum(map(len, found.families))
+    count = counted(len(found.families), "family", "families")
+    which = f" The {_MOST_FAMILIES} fastest:" if len(found.families) > _MOST_FAMILIES else ""
+    yield paragraph(
+        f"{members} of the {found.compared} best entries compared share most of their code with another, in {count}.{which}"
+    )
+    lines: list[list[Span]] = []
+    for family in found.families[:_MOST_FAMILIES]:
+        who = listed([Strong(names[member.entry.person]) for member in family], _MOST_NAMES)
+        lines.append([*who, f". The fastest takes {time_text(family[0].entry.seconds)}."])
+    yield Bullets(lines)
+    yield small_print("Shared code does not show who wrote it: teams, public examples and tools all lead to it.")
+
+
+def _shortest(kernel: KernelOutline, names: Names) -> Iterator[Block]:
+    entry = kernel.entry
+    yield Heading(3, "The shortest fast kernel")
+    what = f"'s submission {entry.submission_id}, of {_when(entry)}, takes {time_text(entry.seconds)}."
+    yield paragraph(Strong(names[entry.person]), f"{what} It is {_described(kernel)}")
+    yield small_print(f"The fewest lines among open personal bests within {times(FAST)} of the board's fastest time.")
+
+
+def _described(kernel: KernelOutline) -> str:
+    text = counted(kernel.line_count, "line")
+    if kernel.toolchains:
+        text += f" of {languages(kernel.toolchains)}"
+    if kernel.ideas:
+        text += f", with {some_of(list(map(tag_title, kernel.ideas)), _MOST_TAGS)}"
+    return f"{text}."
+
+
+def _when(entry: Entry) -> str:
+    return f"{full_day(entry.sent_at)} (late)" if entry.is_late else day(entry.sent_at)
