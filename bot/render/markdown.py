@@ -5,10 +5,15 @@ from collections.abc import Iterable, Sequence
 
 from bot.core.text import one_line
 
+# Only what could be read as markup, a link or an emoji is escaped, since people edit these files.
+_MARKUP = re.compile(r"[\\`*_{}\[\]<>#!|~&$@]|:(?=\S)|^[-+]|(?<=www)\.")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+
 
 def markdown_text(text: str) -> str:
     """Anyone's text as one line that shows exactly as typed."""
-    return re.sub(r"[\\`*_{}\[\]<>()#+!|~&$@:]|^-|(?<=^\d)\.|(?<=www)\.", r"\\\g<0>", one_line(text))
+    line = _MARKUP.sub(r"\\\g<0>", one_line(text))
+    return _LIST_NUMBER.sub(r"\1\\\2", line)
 
 
 def markdown_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

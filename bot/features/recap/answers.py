@@ -11,21 +11,18 @@ from bot.core.requests import Recap, Standings
 from bot.core.text import counted, plain, some_of
 from bot.features.recap.boards import Group, board_recap, most_improved, ranking_in_time, totals_of
 from bot.features.recap.from_code import CodeReader
+from bot.features.recap.pictures import Omissions, Pictures
 from bot.features.recap.reply import recap_reply
 from bot.features.recap.value import BoardRecap, WholeRecap
 from bot.features.standings.answers import look_up as look_up_standings
 from bot.features.standings.value import StandingsPage
-from bot.render.blocks import safe_stem
-from bot.render.charts.specs import Chart
 from bot.render.phrases import board_caption
-from bot.render.reply import File, Reply
 from bot.render.unmarked import without_markup
 from bot.services.answers import answers
 from bot.services.groups import group_members
 from bot.services.visit import Visit
 
 MOST_BOARDS = 12
-_ROOM_FOR_TEXT = 300_000  # bytes of the page that charts may not take
 
 
 @answers(Recap, recap_reply)
@@ -75,34 +72,23 @@ async def _tell_boards(
     boards: Sequence[Board], group: Group, visit: Visit, *, is_running: bool
 ) -> tuple[tuple[BoardRecap, ...], list[str]]:
     """Each board's recap, and a sentence for each kind of thing that is left out."""
-    code = CodeReader(visit, is_running=is_running)
-    lacking: dict[str, list[Board]] = {}
-    room = (visit.caller.upload_limit - _ROOM_FOR_TEXT) * 3 // 4  # base64 makes four bytes of three
+    omissions: Omissions = {}
+    pictures = Pictures(visit, omissions)
+    code = CodeReader(visit, pictures, omissions, is_running=is_running)
     told = []
-    for number, board in enumerate(boards, 1):
+    for board in boards:
         await asyncio.sleep(0)  # other commands get a turn between boards, even where every chart is cached
         recap, chart = board_recap(board, visit.results(board.problem.id), group, visit.now)
         if recap.records is None or chart is None:
-            lacking.setdefault("The history is left out, as it was still loading.", []).append(board)
+            omissions.setdefault("The history is left out, as it was still loading.", []).append(board)
             told.append(recap)
             continue
-        picture = await _drawn(chart, f"{number}-{safe_stem(board_caption(board))}-record.png", visit)
-        if picture is None:
-            lacking.setdefault("The chart is left out, as it could not be drawn.", []).append(board)
-        elif len(picture.data) > room:
-            lacking.setdefault("The chart is left out, to stay within the upload limit.", []).append(board)
-        else:
-            room -= len(picture.data)
-            recap = replace(recap, records=replace(recap.records, picture=picture))
+        if recap.records.count > 1:
+            recap = replace(recap, records=replace(recap.records, picture=await pictures.draw(chart, board)))
         told.append(await code.added_to(recap, board))
 
-    omissions = []
-    for sentence, about in (lacking | code.omissions).items():
-        names = some_of([board_caption(board) for board in about], MOST_BOARDS)
-        omissions.append(sentence if len(about) == len(boards) else f"{names}: {sentence}")
-    return tuple(told), omissions
-
-
-async def _drawn(chart: Chart, name: str, visit: Visit) -> File | None:
-    reply = await visit.services.charts.attach(Reply([], chart=chart), visit.user_id)
-    return replace(reply.files[0], name=name) if reply.files else None
+    sentences = []
+    for sentence, about in omissions.items():
+        names = [board_caption(board) for board in dict.fromkeys(about)]
+        sentences.append(sentence if len(names) == len(boards) else f"{some_of(names, MOST_BOARDS)}: {sentence}")
+    return tuple(told), sentences

@@ -1,7 +1,5 @@
 """A document as Markdown, which links to its pictures as files beside it."""
 
-import re
-
 from bot.core.text import one_line
 from bot.features.recap.document import (
     Block,
@@ -43,7 +41,7 @@ def _block(block: Block) -> str:
 
 
 def _line(line: Line) -> str:
-    return re.sub(r"^(\d+)\.(?= |$)", r"\1\\.", "".join(map(_span, line)).strip())  # which would start a list
+    return "".join(map(_span, line)).strip()
 
 
 def _span(span: Span) -> str:
@@ -58,4 +56,4 @@ def _span(span: Span) -> str:
             # markdown_text trims, and the spaces at a span's ends part it from its neighbours.
             before = " " if span.startswith(" ") else ""
             after = " " if span.endswith(" ") else ""
-            return f"{before}{markdown_text(span)}{after}"
+            return f"{before}{markdown_text(span)}{after}" if span.strip() else before

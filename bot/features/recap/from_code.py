@@ -1,6 +1,7 @@
 """The part of a recap that comes from open code. Whatever cannot be had costs only its own section."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
@@ -10,13 +11,16 @@ from bot.core.shown import Entry
 from bot.features.compare.describe import describe_climb
 from bot.features.compare.story import tell_climb
 from bot.features.recap.boards import in_time
+from bot.features.recap.pictures import Omissions, Pictures
 from bot.features.recap.value import FAST, BoardRecap, CodeFindings, IdeaSpread, KernelOutline
+from bot.features.techniques.answers import tag_spread
+from bot.features.techniques.chart import spread_chart
 from bot.kernels import Analysis, Reading
 from bot.render.missing import lacks_code
 from bot.render.unmarked import without_markup
 from bot.services.code_gate import as_mistake
 from bot.services.findings import CodeQuery, Completeness, HitOrder
-from bot.services.ideas import samples_of, separation, spread
+from bot.services.ideas import samples_of, separation
 from bot.services.visit import Visit
 
 MOST_IDEAS = 5
@@ -27,11 +31,12 @@ _NOT_INDEXED = "The index of code was still being built."
 class CodeReader:
     """Adds what code shows to each board of one recap, and notes what it had to leave out."""
 
-    def __init__(self, visit: Visit, *, is_running: bool) -> None:
+    def __init__(self, visit: Visit, pictures: Pictures, omissions: Omissions, *, is_running: bool) -> None:
         self._visit = visit
+        self._pictures = pictures
+        self._omissions = omissions
         self._is_running = is_running
         self._index_is_behind = False  # once it has been waited for in vain, no other board waits again
-        self.omissions: dict[str, list[Board]] = {}  # the boards that each sentence is about
 
     async def added_to(self, recap: BoardRecap, board: Board) -> BoardRecap:
         """The recap with the leader's climb and, where there is open code, all that it shows."""
@@ -42,14 +47,16 @@ class CodeReader:
             self._omit(reason, board)
             return recap
 
-        if recap.climb:
+        recap = replace(recap, best_kernel=await self._outline(recap.places[0]))
+        if recap.best_kernel is None:
+            self._omit("The first place's code is left out, as no kernel could be read in it.", board)
+        elif recap.climb:
             climb = await tell_climb(board, bests, self._visit)
             recap = replace(recap, climb=climb)
             if climb.why_changes_missing:
                 self._omit("What changed at some steps is left out, as their code could not be compared.", board)
         try:
             with as_mistake():
-                recap = replace(recap, best_kernel=await self._outline(recap.places[0]))
                 return replace(recap, findings=await self._findings(board))
         except Mistake as reason:
             self._omit(f"Ideas, families and the shortest kernel are left out. {without_markup(str(reason))}", board)
@@ -66,8 +73,10 @@ class CodeReader:
 
     async def _outline(self, entry: Entry) -> KernelOutline | None:
         code = self._visit.code
-        found = await code.of_submissions([self._visit.submission(entry.submission_id)])
-        return _outline(entry, await code.analysis_if_any(found.get(entry.submission_id)))
+        with suppress(Mistake), as_mistake():
+            found = await code.of_submissions([self._visit.submission(entry.submission_id)])
+            return _outline(entry, await code.analysis_if_any(found.get(entry.submission_id)))
+        return None
 
     async def _findings(self, board: Board) -> CodeFindings:
         if self._index_is_behind:
@@ -76,15 +85,17 @@ class CodeReader:
         tally = await code.tally(board)
         self._require_whole(tally.completeness)
         apart = separation(samples_of(tally))
-        if not apart.count:
-            raise Mistake("No entry has open code that could be read.")
-        adoptions = {each.tag: spread(tally, each.tag, board.problem) for each in apart.faster[:MOST_IDEAS]}
+        if not apart.contrasts:
+            raise Mistake("No kernel could be read in the open code.")
+        spreads = [tag_spread(board, each.tag, tally) for each in apart.faster[:MOST_IDEAS]]
+        chart = spread_chart(spreads[0]) if spreads else None
         families = await code.families(board)
         fast = await code.search([board], CodeQuery(), within=FAST, order=HitOrder.SHORTEST, page=1)
         outlines = (_outline(Entry.of(hit.attempt, board.problem), hit.analysis) for hit in fast.hits)
         return CodeFindings(
             separation=apart,
-            spreads=tuple(_spread(tag, entries) for tag, entries in adoptions.items() if entries),
+            spreads=tuple(_spread(each.tag, each.first_uses) for each in spreads),
+            picture=await self._pictures.draw(chart, board) if chart else None,
             families=replace(families, code_ids=()),
             shortest=next(filter(None, outlines), None),
         )
@@ -96,11 +107,11 @@ class CodeReader:
             raise Mistake(_NOT_INDEXED)
 
     def _omit(self, sentence: str, board: Board) -> None:
-        self.omissions.setdefault(sentence, []).append(board)
+        self._omissions.setdefault(sentence, []).append(board)
 
 
 def _outline(entry: Entry, analysis: Analysis | None) -> KernelOutline | None:
-    if analysis is None or analysis.reading is not Reading.READ:
+    if analysis is None or analysis.reading is not Reading.READ or not analysis.toolchains:
         return None
     return KernelOutline(entry, analysis.line_count, tuple(analysis.toolchains), tuple(analysis.techniques))
 

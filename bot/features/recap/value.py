@@ -55,6 +55,7 @@ class CodeFindings:
 
     separation: Separation
     spreads: tuple[IdeaSpread, ...]
+    picture: File | None  # of how the first of them spread
     families: Families
     shortest: KernelOutline | None
 

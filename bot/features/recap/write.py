@@ -10,6 +10,7 @@ from bot.features.recap.document import (
     Document,
     Figures,
     Heading,
+    Line,
     Link,
     Paragraph,
     Strong,
@@ -48,7 +49,7 @@ def recap_document(recap: WholeRecap) -> Document:
     if recap.request.group:
         blocks += _most_improved(recap, names)
     if recap.write_ups:
-        lines = [
+        lines: list[Line] = [
             [Link(each.title, each.url), f", by {each.author}, on {', '.join(each.problems)}"]
             for each in recap.write_ups
         ]
@@ -134,7 +135,7 @@ def _most_improved(recap: WholeRecap, names: Names) -> Iterator[Block]:
     if not recap.improvers:
         yield paragraph("Nobody in the group has beaten their first entry.")
         return
-    lines = []
+    lines: list[Line] = []
     for each in recap.improvers:
         climb = f"from {time_text(each.first.seconds)} to {time_text(each.best.seconds)}"
         speed_up = f" got {times(each.speed_up)} faster on {board_caption(each.board)}, {climb}."

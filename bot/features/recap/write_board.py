@@ -143,15 +143,15 @@ def _identifiers(names: Sequence[str]) -> list[Identifier]:
 def _ideas(board: BoardRecap, findings: CodeFindings, names: Names, *, is_group: bool) -> Iterator[Block]:
     apart = findings.separation
     yield Heading(3, "What set the top apart")
-    spreads = {spread.tag: spread for spread in findings.spreads}
-    lines = []
-    for each in apart.faster:
-        if each.tag in spreads:
-            shares = f"{each.top_users} of the top {apart.top_count}, and {each.other_users} of the other {apart.other_count}"
-            spread = _spread(spreads[each.tag], names)
-            lines.append([Strong(tag_title(each.tag)), f": {shares}. ", *spread, f" {TAGS[each.tag].meaning}"])
+    lines: list[list[Span]] = []
+    for each, spread in zip(apart.faster, findings.spreads, strict=False):
+        top = f"{each.top_users} of the top {apart.top_count}"
+        shares = f": {top}, and {each.other_users} of the other {apart.other_count}"
+        lines.append([Strong(tag_title(each.tag)), f"{shares}. {TAGS[each.tag].meaning} ", *_spread(spread, names)])
     if lines:
         yield Bullets(lines)
+        if findings.picture:
+            yield findings.picture
     elif apart.is_too_small:
         yield paragraph("Too few entries have code that could be read to tell.")
     else:
@@ -164,10 +164,13 @@ def _ideas(board: BoardRecap, findings: CodeFindings, names: Names, *, is_group:
 
 
 def _spread(spread: IdeaSpread, names: Names) -> list[Span]:
-    first = ["First seen from ", Strong(names[spread.first.person]), f" on {_when(spread.first)}"]
-    if spread.people == spread.within_a_week:
-        return [*first, f"; {counted(spread.people, 'person', 'people')} had it within a week."]
-    return [*first, f"; {spread.within_a_week} had it within a week, and {spread.people} in the end."]
+    others, soon = spread.people - 1, spread.within_a_week - 1
+    followed = f" {counted(others, 'other')} followed"
+    if soon == others:
+        followed += " within a week"
+    elif soon:
+        followed += f", {soon} within a week"
+    return [Strong(names[spread.first.person]), f" had it first, on {_when(spread.first)}, and{followed}."]
 
 
 def _families(found: Families, names: Names) -> Iterator[Block]:
@@ -181,7 +184,8 @@ def _families(found: Families, names: Names) -> Iterator[Block]:
     count = counted(len(found.families), "family", "families")
     which = f" The {_MOST_FAMILIES} fastest:" if len(found.families) > _MOST_FAMILIES else ""
     yield paragraph(
-        f"{members} of the {found.compared} best entries compared share most of their code with another, in {count}.{which}"
+        f"{members} of the {found.compared} best entries compared share most of their code with another, "
+        f"in {count}.{which}"
     )
     lines: list[list[Span]] = []
     for family in found.families[:_MOST_FAMILIES]:
@@ -194,7 +198,7 @@ def _families(found: Families, names: Names) -> Iterator[Block]:
 def _shortest(kernel: KernelOutline, names: Names) -> Iterator[Block]:
     entry = kernel.entry
     yield Heading(3, "The shortest fast kernel")
-    what = f"'s submission {entry.submission_id}, of {_when(entry)}, takes {time_text(entry.seconds)}."
+    what = f"'s submission {entry.submission_id} of {_when(entry)} takes {time_text(entry.seconds)}."
     yield paragraph(Strong(names[entry.person]), f"{what} It is {_described(kernel)}")
     yield small_print(f"The fewest lines among open personal bests within {times(FAST)} of the board's fastest time.")
 
@@ -204,7 +208,7 @@ def _described(kernel: KernelOutline) -> str:
     if kernel.toolchains:
         text += f" of {languages(kernel.toolchains)}"
     if kernel.ideas:
-        text += f", with {some_of(list(map(tag_title, kernel.ideas)), _MOST_TAGS)}"
+        text += f". Its ideas: {some_of(list(map(tag_title, kernel.ideas)), _MOST_TAGS)}"
     return f"{text}."
 
 

@@ -27,17 +27,21 @@ async def look_up(request: Techniques, visit: Visit) -> BoardTechniques:
 async def look_up_spread(request: Spread, visit: Visit) -> TagSpread:
     """Who took up a tag, and when."""
     board = visit.board(request.problem_id, request.gpu)
-    tally = await _tally(board, visit)
-    first_uses = spread(tally, request.tag, board.problem)
+    return tag_spread(board, request.tag, await _tally(board, visit))
+
+
+def tag_spread(board: Board, tag: str, tally: TagTally) -> TagSpread:
+    """It takes a full tally, in which someone has used the tag."""
+    first_uses = spread(tally, tag, board.problem)
     if not first_uses:
         raise Mistake(GONE)
     samples = samples_of(tally)
     finals = [each.place.attempt.time for each in tally.entrants if each.tags is not None]
     return TagSpread(
         board=BoardInfo.of(board),
-        tag=request.tag,
+        tag=tag,
         first_uses=first_uses,
-        kept_count=sum(request.tag in sample.tags for sample in samples),
+        kept_count=sum(tag in sample.tags for sample in samples),
         start=min(attempt.time for attempt in tally.first_uses.values()),
         end=max([first_uses[-1].sent_at, *finals]),
         tags=tuple(each.tag for each in separation(samples).contrasts),

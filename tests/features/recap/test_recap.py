@@ -1,0 +1,119 @@
+import re
+from html import unescape
+
+from bot.features.recap import pictures
+from bot.services.limits import Cooldown
+from tests.helpers import cli, rows
+from tests.sample_kernels import cuda
+from tests.world import FUTURE, IDS, PAST, day
+
+PLAIN = "import torch\ndef custom_kernel(data):\n    return torch.matmul(*data)\n"
+
+
+def page_of(reply):
+    (page,) = reply.files.values()
+    return page.decode()
+
+
+def text_of(reply):
+    body = page_of(reply).partition("<body>")[2]
+    return unescape(re.sub(r"<[^>]+>", "", re.sub(r"</t[dh]>", " ", body)))
+
+
+async def nvfp4(world, deadline=PAST):
+    """Ada wins 595 in two steps, and is beaten late by her own entry and by Cy's. Bob leads 597."""
+    await world.problem(595, "nvfp4_gemv", gpus=("NVIDIA",))
+    await world.problem(597, "nvfp4_gemm", deadline, gpus=("NVIDIA",))
+    await world.submit("ada", 80, 595, "NVIDIA", at=day(1), code=PLAIN)
+    await world.submit("bob", 40, 595, "NVIDIA", at=day(2), code=PLAIN + "# bob\n")
+    await world.submit("ada", 20, 595, "NVIDIA", at=day(3), code=cuda(name="first_kernel"))
+    await world.submit("bob", 19, 595, "NVIDIA", at=day(4), code=PLAIN + "# tuned\n")
+    await world.submit("ada", 18, 595, "NVIDIA", at=day(5), code=cuda(name="second_kernel"))
+    await world.submit("ada", 17, 595, "NVIDIA", at=day(40), code=cuda(name="late_kernel"))
+    await world.submit("cy", 16, 595, "NVIDIA", at=day(41), code=cuda(name="cy_kernel"))
+    await world.submit("bob", 10, 597, "NVIDIA", at=day(6), code=cuda(name="bob_kernel"))
+
+
+async def test_a_finished_competition_agrees_with_the_commands(world, chat, monkeypatch):
+    chat.settings["index_code"] = True
+    await nvfp4(world)
+    for number in range(8):
+        await world.submit(f"slow{number}", 100 + number, 595, "NVIDIA", at=day(7), code=f"{PLAIN}# {number}\n")
+    await world.submit(await world.person("77", "<b>fast</b>"), 18.5, 595, "NVIDIA", at=day(8), code=cuda())
+    standings = await chat.slash("standings", competition="nvfp4")
+    assert "**ada** won, with 18.000 µs" in (await chat.slash("records", problem="595")).text
+    techniques = await chat.slash("techniques", problem="595")
+    spent, spend = [], Cooldown.spend
+    monkeypatch.setattr(Cooldown, "spend", lambda self, user: (spent.append(self), spend(self, user)))
+
+    reply = await chat.slash("recap", competition="nvfp4")
+
+    assert len(spent) == 1
+    assert "nvfp4\\_gemv · NVIDIA: **ada** won with 18.000 µs" in reply.text
+    assert "11 people sent 15 entries" in reply.text
+    text = text_of(reply)
+    for rank, score, name in rows(standings)[:2]:
+        assert f"{rank} {name} {score} " in text
+    assert "From 2 of its 4 boards" in text
+    assert "Not counted: 2 late entries. This data has 17 submissions in all." in text
+    assert "cy has since reached 16.000 µs, with a late entry" in text
+    assert "5 records by 2 people took it from 80.000 µs" in text
+    assert "The lead changed hands 4 times" in text
+    assert "From 80.000 µs to 18.000 µs in 2 steps: 4.44× faster." in text
+    assert "first_kernel" in text
+    assert "late_kernel" not in text
+    assert "3 of the top 3, and 0 of the other 9." in techniques.text
+    assert "CUDA: 3 of the top 3, and 0 of the other 9." in text
+    assert re.search(r"ada had it first, on Nov \d+, and 2 others followed, 1 within a week", text)
+    assert re.search(r"bob's submission \d+ of Nov \d+ takes 19.000 µs. It is 4 lines of PyTorch", text)
+    assert "2 <b>fast</b> 18.500 µs" in text
+    page = page_of(reply)
+    assert "default-src 'none'" in page
+    assert len(re.findall(r'<img alt="[^"]+" src="data:image/png;base64,iVBOR', page)) == page.count(" src=") == 2
+
+    monkeypatch.setattr(pictures, "_ROOM_FOR_TEXT", 1 << 40)
+    without_charts = await chat.slash("recap", competition="595")
+    assert "<img" not in page_of(without_charts)
+    assert "to stay within the upload limit" in without_charts.text
+    assert "Overall" not in text_of(without_charts)
+    await chat.slash("recap", competition="597")
+    assert "limit of 3 recaps" in (await chat.slash("recap", competition="597")).text
+
+
+async def test_a_running_competition_a_group_and_no_index(world, chat):
+    await nvfp4(world, FUTURE)
+
+    running = await chat.slash("recap", competition="nvfp4", by=IDS["bob"], private=True)
+    assert "the story so far" in running.text
+    assert "**bob** leads with 10.000 µs" in running.text
+    assert "Nothing from code is shown until the end." in text_of(running)
+    assert "_kernel" not in text_of(running)
+
+    unindexed = text_of(await chat.slash("recap", competition="595"))
+    assert "first_kernel" in unindexed
+    assert "Ideas, families and the shortest kernel are left out. This needs the index" in unindexed
+
+    assert "group is empty" in (await chat.slash("recap", competition="595", group=True)).text
+    await chat.slash("group join", by=IDS["bob"])
+    own = await chat.slash("recap", competition="595", group=True)
+    assert "**bob** led the group with 19.000 µs" in own.text
+    assert "**bob** improved most: 2.11× faster" in own.text
+    assert "1 person sent 2 entries" in own.text
+    assert not re.search(r"\b(ada|cy|won)\b", text_of(own))
+    assert {"nvfp4", "595"} <= {
+        each["value"] for each in await chat.autocomplete("recap", "competition", competition="")
+    }
+
+
+async def test_the_command_line_writes_a_page_and_markdown_with_its_charts(world, tmp_path):
+    await nvfp4(world)
+    out = tmp_path / "out"
+
+    outcome = await cli(tmp_path, "recap", "nvfp4", "--out", out, DATABASE_URL=world.reader_url)
+
+    assert outcome.status == 0, outcome
+    markdown = (out / "recap.md").read_text()
+    assert "**ada** won with **18.000 µs**" in markdown
+    assert "KernelBot's own database" in markdown
+    (chart,) = re.findall(r"\]\((.+\.png)\)", markdown)
+    assert {path.name for path in out.iterdir()} == {"recap.html", "recap.md", chart}
