@@ -1,5 +1,6 @@
 """A document as one page that loads nothing and runs nothing."""
 
+import re
 from base64 import b64encode
 from collections.abc import Sequence
 from hashlib import sha256
@@ -47,6 +48,7 @@ th:first-child:not(.text) { width: 1%; }
 .figures div { flex: 1 1 8rem; padding: .6rem; border-radius: .5rem; background: #2b2d31; color: var(--faint); }
 .figures b { display: block; font-size: 1.5rem; }
 """
+_BEFORE_UNIT = re.compile(r"(?<=\d) (?=[mµn]?s\b)")  # where a line must not break
 _STYLE_HASH = b64encode(sha256(_STYLE.encode()).digest()).decode()
 _POLICY = f"default-src 'none'; img-src data:; style-src 'sha256-{_STYLE_HASH}'; base-uri 'none'; form-action 'none'"
 
@@ -110,4 +112,4 @@ def _span(span: Span) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(printable(text))
+    return _BEFORE_UNIT.sub("&nbsp;", escape(printable(text)))

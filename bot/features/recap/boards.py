@@ -95,8 +95,7 @@ def _records(board: Board, results: Results, group: Group, now: datetime) -> tup
         lead_changes=tuple(Entry.of(record, problem) for record in lead_changes(records)[1:]),
         longest=longest,
     )
-    drawn_until = end if problem.is_contested(now) else now
-    return history, records_chart(board, records, [person for person, _ in holders], end, drawn_until, None)
+    return history, records_chart(board, records, [person for person, _ in holders], end, end, None)
 
 
 def _entry_counts(board: Board, group: Group) -> tuple[int, int]:

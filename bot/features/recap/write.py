@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from bot.core.competitions import WriteUp
 from bot.core.model import Origin
-from bot.core.text import counted
+from bot.core.text import counted, some_of
 from bot.features.recap.document import (
     Block,
     Bullets,
@@ -26,7 +27,7 @@ from bot.features.standings.method import left_out, method_in_full
 from bot.features.standings.table import total_cells
 from bot.features.standings.value import MethodName, StandingsPage
 from bot.render.numbers import time_text, times
-from bot.render.phrases import CREDIT, DATASET_URL, SITE_NAME, board_caption
+from bot.render.phrases import CREDIT, DATASET_URL, ORIGIN_LABELS, SITE_NAME, board_caption
 from bot.render.unmarked import without_markup
 
 _OVERALL_ROWS = 10
@@ -49,11 +50,7 @@ def recap_document(recap: WholeRecap) -> Document:
     if recap.request.group:
         blocks += _most_improved(recap, names)
     if recap.write_ups:
-        lines: list[Line] = [
-            [Link(each.title, each.url), f", by {each.author}, on {', '.join(each.problems)}"]
-            for each in recap.write_ups
-        ]
-        blocks += [Heading(2, "Write-ups"), Bullets(lines)]
+        blocks += [Heading(2, "Write-ups"), Bullets([_write_up(each, recap) for each in recap.write_ups])]
     for board in recap.boards:
         blocks += board_section(board, names, is_group=recap.request.group)
     blocks += _about(recap)
@@ -62,8 +59,12 @@ def recap_document(recap: WholeRecap) -> Document:
 
 def _opening(recap: WholeRecap, names: Names) -> Iterator[Block]:
     if Origin.DEMO in recap.origins:
-        yield paragraph(Strong("Generated demo data, not real results."))
-    yield small_print(_period(recap), *(note for note in recap.data_notes if note.startswith(("⚠", "⏳"))))
+        yield paragraph(Strong(ORIGIN_LABELS[Origin.DEMO]))
+    yield small_print(_period(recap))
+    for note in recap.data_notes:
+        if note != ORIGIN_LABELS[Origin.DEMO]:
+            before, is_credited, after = note.partition(f"{CREDIT} ({DATASET_URL})")
+            yield Paragraph([before, Link(CREDIT, DATASET_URL), after] if is_credited else [note], is_small=True)
     standings = recap.standings
     if standings and standings.firsts:
         firsts = listed([Strong(names[row.person]) for row in standings.firsts], 3)
@@ -87,6 +88,8 @@ def _opening(recap: WholeRecap, names: Names) -> Iterator[Block]:
         remarks.append(f"Not counted: {counted(totals.late_entries, 'late entry', 'late entries')}.")
     if totals.submissions is not None:
         remarks.append(f"This data has {counted(totals.submissions, 'submission')} in all.")
+    if len({each.board.problem.id for each in recap.boards}) < len(recap.boards):
+        remarks.append("A submission that counts on several GPUs is an entry on each.")
     if remarks:
         yield small_print(*remarks)
 
@@ -130,6 +133,13 @@ def _overall(standings: StandingsPage, names: Names) -> Iterator[Block]:
     yield small_print(*(f"{line.removeprefix('- ')}." for line in boards))
 
 
+def _write_up(write_up: WriteUp, recap: WholeRecap) -> Line:
+    problems = dict.fromkeys(each.board.problem.name for each in recap.boards)
+    about = [name for name in problems if name in write_up.problems]
+    which = f", on {some_of(about, len(about))}" if 0 < len(about) < len(problems) else ""
+    return [Link(write_up.title, write_up.url), f", by {write_up.author}{which}"]
+
+
 def _most_improved(recap: WholeRecap, names: Names) -> Iterator[Block]:
     yield Heading(2, "Who improved most")
     if not recap.improvers:
@@ -148,9 +158,6 @@ def _about(recap: WholeRecap) -> Iterator[Block]:
     yield Heading(2, "About this recap")
     sources = " and ".join(_SOURCES[origin] for origin in recap.origins)
     yield paragraph(f"Made by kernelrank on {full_day(recap.made_at)} from {sources}. Dates are in UTC.")
-    for note in recap.data_notes:
-        before, is_credited, after = note.partition(f"{CREDIT} ({DATASET_URL})")
-        yield Paragraph([before, Link(CREDIT, DATASET_URL), after] if is_credited else [note])
     if any(each.best_kernel or each.findings for each in recap.boards):
         yield paragraph("Ideas are detected from the text of the code, and can be wrong. No code was run for this.")
     if recap.omissions:

@@ -153,14 +153,15 @@ def _ideas(board: BoardRecap, findings: CodeFindings, names: Names, *, is_group:
         if findings.picture:
             yield findings.picture
     elif apart.is_too_small:
-        yield paragraph("Too few entries have code that could be read to tell.")
+        yield paragraph("There are too few entries to tell.")
     else:
         yield paragraph("No idea that was detected clearly goes with the fast entries.")
-    scope = "This and what follows are of the whole board, not only the group." if is_group else ""
-    late = "Late entries are included from here on." if board.late_entries or is_group else ""
+    scope = "From here to the end of this board, everyone is included, and late entries too." if is_group else ""
+    if board.late_entries and not is_group:
+        scope = "From here to the end of this board, late entries are included."
     read = f"From the best entries of {apart.count} of {counted(board.board.ranked, 'person', 'people')}"
     cause = "Going with speed is not causing it." if lines else ""
-    yield small_print(f"{read}: those whose code could be read.", cause, scope, late)
+    yield small_print(f"{read}: those whose code could be read.", cause, scope)
 
 
 def _spread(spread: IdeaSpread, names: Names) -> list[Span]:

@@ -16,7 +16,7 @@ def page_of(reply):
 
 
 def text_of(reply):
-    body = page_of(reply).partition("<body>")[2]
+    body = page_of(reply).partition("<body>")[2].replace("&nbsp;", " ")
     return unescape(re.sub(r"<[^>]+>", "", re.sub(r"</t[dh]>", " ", body)))
 
 
