@@ -47,6 +47,7 @@ th:first-child:not(.text) { width: 1%; }
 .figures { display: flex; flex-wrap: wrap; gap: .5rem; margin: 1rem 0; }
 .figures div { flex: 1 1 8rem; padding: .6rem; border-radius: .5rem; background: #2b2d31; color: var(--faint); }
 .figures b { display: block; font-size: 1.5rem; }
+@media (max-width: 30rem) { table { font-size: .85rem; } th { font-size: .68rem; } th, td { padding: .35rem .2rem; } }
 """
 _BEFORE_UNIT = re.compile(r"(?<=\d) (?=[mµn]?s\b)")  # where a line must not break
 _STYLE_HASH = b64encode(sha256(_STYLE.encode()).digest()).decode()
