@@ -90,5 +90,7 @@ async def _tell_boards(
     sentences = []
     for sentence, about in omissions.items():
         names = [board_caption(board) for board in dict.fromkeys(about)]
-        sentences.append(sentence if len(names) == len(boards) else f"{some_of(names, MOST_BOARDS)}: {sentence}")
+        if len(names) < len(boards):
+            sentence = f"{sentence.removesuffix('.')} ({some_of(names, MOST_BOARDS)})."
+        sentences.append(sentence)
     return tuple(told), sentences

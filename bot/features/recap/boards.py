@@ -45,7 +45,7 @@ def board_recap(board: Board, results: Results, group: Group, now: datetime) -> 
         late_entries=late_entries,
         places=tuple(RankedEntry.at(place, problem) for place in ranking.places(0, _PLACES)),
         firsts=tuple(place.attempt.person for place in firsts),
-        unusual_lead=unusual_lead(problem, ranking),
+        unusual_lead=unusual_lead(problem, ranking) if group is None else None,
         late_leader=Entry.of(leader, problem) if leader and leader.score < best else None,
         records=records,
     )

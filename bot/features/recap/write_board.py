@@ -160,7 +160,7 @@ def _ideas(board: BoardRecap, findings: CodeFindings, names: Names, *, is_group:
     if board.late_entries and not is_group:
         scope = "From here to the end of this board, late entries are included."
     read = f"From the best entries of {apart.count} of {counted(board.board.ranked, 'person', 'people')}"
-    cause = "Going with speed is not causing it." if lines else ""
+    cause = "An idea that goes with speed need not cause it. Firsts are among open personal bests." if lines else ""
     yield small_print(f"{read}: those whose code could be read.", cause, scope)
 
 
