@@ -64,6 +64,7 @@ async def test_every_command_takes_private_and_labels_demo_data(world, chat, pri
     assert {command["name"] for command in chat.commands} == {
         "privacy",
         "next",
+        "recap",
         *(name.split()[0] for name in COMMANDS),
     }
 

@@ -116,7 +116,7 @@ async def test_every_example_in_help_the_welcome_and_the_docs_works_on_the_demo(
             options_of_adding = {key: value for key, value in options.items() if key != "suspended"}
             await host.slash(name.replace("remove", "add"), where=MANAGER, **options_of_adding)
         # As a reply is public here and a mistake never is, the audience tells them apart.
-        caller = str(10_000 + number) if name == "search" else VIEWER_ID  # one person may not search so often
+        caller = str(10_000 + number) if name in ("search", "recap") else VIEWER_ID  # these have cooldowns
         public = {"private": False} if commands[name].get_parameter("private") else {}
         reply = await host.slash(name, where=MANAGER, by=caller, **options | public)
         if reply.ephemeral and public:
