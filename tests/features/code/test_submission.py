@@ -6,7 +6,7 @@ from tests.helpers import rows, tables
 from tests.loopback_discord import place
 from tests.sample_kernels import cuda
 from tests.sample_shapes import AFTER, BEFORE
-from tests.world import FUTURE, IDS, PUBLIC, SECRET
+from tests.world import FUTURE, IDS, PUBLIC, SECRET, day
 
 
 async def test_times_shapes_and_where_it_would_rank(world, chat):
@@ -152,8 +152,8 @@ async def test_the_hint_about_submission_ids_comes_first_and_only_where_an_id_wa
 @pytest.mark.parametrize("runs", [[], PUBLIC[:2], [("test", False, False)]])
 async def test_a_flagged_practice_try_reads_as_one_that_is_not_flagged(world, chat, runs):
     await world.problem()
-    flagged = await world.submit("bob", 10, runs=runs, status="hacked")
-    unflagged = await world.submit("bob", 10, runs=runs)
+    flagged = await world.submit("bob", 10, runs=runs, at=day(1), status="hacked")
+    unflagged = await world.submit("bob", 10, runs=runs, at=day(1))
     seen = []
     for id_ in (flagged, unflagged):
         reply = await chat.slash("submission", id=id_)
