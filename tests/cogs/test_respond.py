@@ -21,6 +21,7 @@ COMMANDS = {
     "stats": {"problem": "595"},
     "export": {"problem": "595"},
     "standings": {"competition": "nvfp4"},
+    "recap": {"competition": "595"},
     "shapes": {"problem": "595"},
     "submissions": {},
     "explain": {"id": 1},
@@ -64,7 +65,6 @@ async def test_every_command_takes_private_and_labels_demo_data(world, chat, pri
     assert {command["name"] for command in chat.commands} == {
         "privacy",
         "next",
-        "recap",
         *(name.split()[0] for name in COMMANDS),
     }
 
