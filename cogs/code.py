@@ -3,15 +3,16 @@
 from discord import app_commands
 from discord.ext import commands
 
-from bot.core.requests import Explain, ShowSubmission
-from bot.features.code.words import read_code, read_submission
+from bot.core.model import LARGEST_ID
+from bot.core.requests import Explain, FindCode, ShowSubmission
+from bot.features.code.words import read_submission
 from bot.render.reply import Reply
 from bot.services.answers import answer
 from bot.services.visit import Visit
 from cogs.support.client import KernelRank
 from cogs.support.options import PRIVATE
 from cogs.support.respond import respond
-from cogs.support.submission_options import SUBMISSION, CodeOption, SubmissionOption
+from cogs.support.submission_options import SUBMISSION, SubmissionOption
 from cogs.support.visit import Interaction
 
 
@@ -20,9 +21,11 @@ class CodeCommands(commands.Cog):
 
     @app_commands.command(description="A kernel's source, once its competition has ended")
     @app_commands.rename(code_id="id")
-    @app_commands.describe(code_id="A code id, a submission id, or a name or place with a problem", private=PRIVATE)
-    async def code(self, interaction: Interaction, code_id: CodeOption, private: bool = False) -> None:
-        await respond(interaction, lambda visit: answer(read_code(visit, str(code_id)), visit), private=private)
+    @app_commands.describe(code_id="A code id, or else a submission id", private=PRIVATE)
+    async def code(
+        self, interaction: Interaction, code_id: app_commands.Range[int, 0, LARGEST_ID], private: bool = False
+    ) -> None:
+        await respond(interaction, lambda visit: answer(FindCode(code_id), visit), private=private)
 
     @app_commands.command(description="One submission: its times, shape by shape, and whether it counts")
     @app_commands.rename(submission="id")

@@ -13,7 +13,6 @@ from bot.core.results import Results
 from bot.core.text import display_name
 from bot.core.words.reader import readings
 from bot.core.words.vocabulary import Kind
-from bot.render.reply import LABEL_LIMIT
 from bot.services.picks import ONE_SUBMISSION, TWO_SUBMISSIONS, pick_one
 from bot.services.typed import names_person
 from cogs.support.lines import Line
@@ -46,16 +45,6 @@ class _SubmissionLine(Line):
             meant = submission_offer(pick_one(visit, typed).submission, visit.snapshot).suggestion
         others = [(label, value) for label, value in _submissions(visit, typed) if value != meant[1]]
         return [meant, *others]
-
-
-class _CodeLine(_SubmissionLine):
-    """The same for /code, where a bare number is a code id first."""
-
-    def suggest(self, visit: DiscordVisit, typed: str) -> Iterator[Suggestion]:
-        if typed.isdecimal() and len(typed) < LABEL_LIMIT:
-            yield typed, typed  # Enter takes the first suggestion
-        for label, value in super().suggest(visit, typed):
-            yield label, f"#{value}" if value.isdecimal() else value
 
 
 def _submissions(visit: DiscordVisit, typed: str) -> Iterator[Suggestion]:
@@ -148,5 +137,4 @@ def _name_and_problem(visit: DiscordVisit, typed: str) -> tuple[str, Results | N
 
 
 SubmissionOption = Annotated[str, _SubmissionLine(ONE_SUBMISSION)]
-CodeOption = Annotated[str, _CodeLine(ONE_SUBMISSION)]
 SubmissionsOption = Annotated[str, _SubmissionLine(TWO_SUBMISSIONS)]

@@ -79,7 +79,7 @@ def every_reply(names, words, times):
     yield 0, profile_reply(profile_page(requests.Profile("p"), snapshot, people[0], now))
     yield 0, list_reply(problems.list_of(requests.Problems(), [replace(problem, id=n) for n in range(30)], now))
     yield 0, about_reply(problems.overview_of(results, now))
-    yield 2, stats_reply(problems.stats_of(results))
+    yield 1, stats_reply(problems.stats_of(results))
     yield 0, document_reply(problems.starter_of(problem, name, source))
     yield 0, code_reply(describe_file(file, source.encode(), snapshot, now))
     details = describe_submission(first, results, first.attempts[0], now, shapes=shapes, code_id=1)

@@ -18,4 +18,4 @@ def withheld_code(code: Code, namesake: Namesake | None) -> str:
     if namesake is None:
         return why_withheld(code)
     number = namesake.submission_id
-    return f"If you meant submission id {number}, use `/code #{number}`.\n{why_withheld(code)}"
+    return f"If you meant submission id {number}, use `/submission {number}` and press Code.\n{why_withheld(code)}"

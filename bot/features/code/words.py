@@ -1,30 +1,17 @@
-"""From what was typed to a view of the card. All three commands take the same words."""
+"""From what was typed into /submission or /explain to a submission."""
 
 from contextlib import suppress
 
 from bot.core.errors import Mistake
 from bot.core.model import LARGEST_ID
-from bot.core.requests import FindCode, Request, ShowCodeOf
 from bot.features.code.describe import fastest_senders
-from bot.features.code.refusals import no_such_code
 from bot.services.code_gate import as_mistake
 from bot.services.picks import Pick, pick_one
 from bot.services.visit import Visit
 
 
-def read_code(visit: Visit, typed: str) -> Request:
-    """For /code, where a bare number is a code id before it is a submission id."""
-    number = _bare_number(typed)
-    if number is not None and number > LARGEST_ID:
-        raise Mistake(no_such_code(number, visit.snapshot))
-    if number is not None:
-        return FindCode(number)
-    pick = pick_one(visit, typed)
-    return ShowCodeOf(pick.submission.id, pick.gpu_key)
-
-
 async def read_submission(visit: Visit, typed: str) -> Pick:
-    """For the other two. A number that is no submission's id may be that of a file that this audience may see."""
+    """By id, person or place. A number that is no submission's id may be that of a file that may be seen."""
     number = _bare_number(typed)
     if number is not None and number <= LARGEST_ID and visit.snapshot.submission(number) is None:
         with suppress(Mistake), as_mistake():

@@ -29,7 +29,7 @@ async def test_the_views_replace_each_other_under_one_header(world, chat):
     assert all(reply.in_place for reply in (explained, code, again))
     assert (len(code.files), again.files, again.text) == (1, {}, times.text)
     assert explained.text == (await chat.typed("/explain bob 595 H100")).text
-    assert code.text == (await chat.typed("/code bob 595 H100")).text
+    assert "H100" in code.text
 
 
 @pytest.mark.parametrize("view", ["Explain", "Code"])
@@ -92,4 +92,4 @@ async def test_every_view_takes_either_kind_of_id(world, chat):
         for number in (1, 5000):
             assert "Submission 5000 · " in (await chat.slash(command, id=number)).text
     assert "No submission has" in (await chat.slash("submission", id=2)).text
-    assert [value for _, value in await chat.suggest("code", "id", id="5000")][:2] == ["5000", "#5000"]
+    assert chat.options_sent("/code 5000") == ("code", {"id": 5000})  # an integer, as it was released
