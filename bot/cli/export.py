@@ -61,9 +61,10 @@ async def export_problems(
         if every_submission:
             full = [row for results, file_names in problems.items() for row in full_rows(results, file_names)]
             details = Details(full, database, worker)
-            rows = [_without_withheld_id(row.flat, settings) for row in full]
+            rows = [row.flat for row in full]
         else:
             rows = [row for results, file_names in problems.items() for row in export_rows(results, file_names)]
+        rows = [_without_withheld_id(row, settings) for row in rows]
         label, metadata = _credit([results.problem for results in problems], results_source)
         written = withheld = 0
         writer = flat_writer(out, metadata, DETAILED_SCHEMA if details else SCHEMA)

@@ -132,3 +132,16 @@ async def test_all_as_csv_shows_nothing_of_shut_code_and_no_formula(world, tmp_p
         shown, shared, withheld = csv.DictReader(file)
     assert (shown["user_name"], shown["code"]) == ("'=1+1", "'@open\r\n核")
     assert [shared["code"], shared["tags"], withheld["code"], withheld["tags"], withheld["code_id"]] == [""] * 5
+
+
+async def test_the_plain_export_of_a_withheld_problem_does_not_tell_who_sent_the_same_file(world, tmp_path):
+    await world.problem()
+    await world.submit("ada", 1, code=TRITON)
+    await world.submit("bob", 2, code=TRITON)
+
+    settings = {"DATABASE_URL": world.reader_url, "KERNELRANK_WITHHOLD_CODE": "595"}
+    exported = await cli(tmp_path, "export", "595", "--out", "out.jsonl", **settings)
+
+    assert "Code withheld and left null: 2 rows." in exported.out, exported.err
+    lines = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text().splitlines()]
+    assert [(line["code_id"], line["code"]) for line in lines] == [(None, None)] * 2
