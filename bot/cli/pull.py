@@ -1,5 +1,6 @@
 """`kernelrank pull`: a problem's task, its reference and its best open kernels, as a folder to work in."""
 
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ from bot.services.visit import Visit
 MOST_KERNELS = 100
 _PLACES_PER_READ = 32
 _MOST_PLACES = 30 * _PLACES_PER_READ  # within one person's allowance of reads
+_INDEX = "README.md"
+_INDEX_TITLE = re.compile(rb"# .* \(\d+\) on ")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ def main(arguments: Namespace) -> int:
 
 
 async def _pull(settings: Settings, line: str, top: int, out: Path) -> None:
+    if (out / _INDEX).is_file() and not _INDEX_TITLE.match((out / _INDEX).read_bytes()):
+        raise SetupError(f"{out} has a {_INDEX} of its own, which the index would replace. Choose another --out.")
     async with local_services(settings) as services:
         visit = await public_visit(services)
         problem_ids = {visit.find_results(visit.read(line, ONE_BOARD).needed_problem()).problem.id}
@@ -59,9 +64,14 @@ async def _pull(settings: Settings, line: str, top: int, out: Path) -> None:
         await visit.code.require_still_open()
         remarks += _what_is_lacking(board.problem)
         remarks += map(as_terminal_text, services.feed.labels(problem_ids))
-    index = File("README.md", _index(board, task, kernels, remarks).encode())
-    for file in (*task, *(kernel.file for kernel in kernels), index):
-        save(out, file.name, file.data)
+    index = File(_INDEX, _index(board, task, kernels, remarks).encode())
+    for file in (*task, *(kernel.file for kernel in kernels)):
+        path = out / file.name
+        if path.is_file() and path.read_bytes() != file.data:
+            remarks.append(f"Kept your {file.name}, which differs. Delete it and pull again for the original.")
+        else:
+            save(out, file.name, file.data)
+    save(out, index.name, index.data)
     print(f"Saved {counted(len(kernels), 'kernel')} in {out}. {out / index.name} lists all that is there.")
     for remark in remarks:
         print(remark)

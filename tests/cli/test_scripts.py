@@ -114,3 +114,23 @@ async def test_index_ends_with_search_ready(world, run):
     assert (built.status, built.out) == (0, "The index has all 3 files, so /search is ready.\n"), built.err
     assert "3/3" in built.err
     assert ("ada" in found["text"], "not complete" in found["text"]) == (True, False)
+
+
+async def test_pull_writes_over_nothing_but_its_own_index(world, run, tmp_path):
+    await world.problem(files={"reference.py": "ref"})
+    await world.submit("ada", 1, code=cuda())
+    (tmp_path / "project").mkdir()
+    (tmp_path / "project/README.md").write_text("# My project\n")
+    (tmp_path / "again").mkdir()
+    (tmp_path / "again/README.md").write_text("# nvfp4\\_gemv (595) on B200\n\nOf an earlier pull.\n")
+    (tmp_path / "again/595-reference.py").write_text("my edits")
+
+    refused = await run("pull", "595", "--out", "project")
+    again = await run("pull", "595", "--out", "again")
+
+    assert (refused.status, again.status) == (1, 0)
+    assert "README.md" in refused.err
+    assert [path.read_text() for path in (tmp_path / "project").iterdir()] == ["# My project\n"]
+    assert (tmp_path / "again/595-reference.py").read_text() == "my edits"
+    assert "Kept your 595-reference.py" in again.out
+    assert "| 1 | ada |" in (tmp_path / "again/README.md").read_text()
