@@ -11,7 +11,7 @@ from bot.render.reply import Menu, Option, Page, small
 from bot.services.lineage import MOST_LATER, Lineage, Relative
 
 _PER_PAGE = 6
-_CAVEAT = "The bot cannot know who took what from whom. The problem's starter code is not counted"
+_CAVEAT = "The bot cannot know who took what from whom. It reads open personal bests, less the problem's starter code"
 
 
 def shared_code_summary(explanation: Explanation) -> str:
@@ -39,12 +39,15 @@ def shared_code(explanation: Explanation) -> Section:
     blocks = [_earlier(lineage.earlier, explanation)] if lineage.earlier else []
     so_far = " that has been read so far" if lineage.completeness.missing else ""
     if not lineage.earlier:
-        blocks.append(f"No earlier open entry by anyone else{so_far} shares much of its code.")
+        blocks.append(
+            "Apart from what its author had sent before, "
+            f"no earlier personal best by anyone else{so_far} shares much of its code."
+        )
     if lineage.later:
         blocks.append(f"\n**{_later_count(lineage)} sharing its code**")
         blocks += [_later_line(each, explanation) for each in lineage.later[page.start : page.stop]]
     else:
-        blocks.append(f"No later one{so_far} has code that was first sent here.")
+        blocks.append(f"No later one{so_far} has much code that was first sent here.")
     return Section([*blocks, small(_CAVEAT), small(lineage.completeness.remark)], page)
 
 

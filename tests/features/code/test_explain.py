@@ -146,3 +146,16 @@ async def test_shared_code_is_named_both_ways_and_nothing_sets_a_copy_apart(worl
     assert re.search(r"- \*\*bob\*\*: the same code\n- \*\*cy\*\* on nvfp4\\_gemm: \d\d% of theirs", listed.text)
     assert "cannot know who took what from whom" in listed.text
     assert "**2.00× slower**" in (await chat.press(listed, "Compare with", 0)).text
+
+
+async def test_shared_code_denies_no_more_than_was_looked_for(world, chat):
+    """Bob's copy is earlier than Ada's second entry and shares all of it, but she had that code first."""
+    await world.problem()
+    await world.submit("ada", 20, code=invented(1, 2))
+    await world.submit("bob", 15, code=invented(1, 2) + "# bob\n")
+    second = await world.submit("ada", 10, code=invented(1, 2) + "# tuned\n")
+
+    listed = await chat.press(await chat.slash("explain", id=second), "More", "Shared code")
+
+    assert "No earlier open entry by anyone else shares much" not in listed.text
+    assert "Apart from what its author had sent before, no earlier personal best by anyone else" in listed.text
