@@ -104,6 +104,11 @@ def lacking(mine: Mine) -> list[str]:
 def read_first(mine: Mine, faster: Sequence[OpenBest], seconds: float | None) -> OpenBest | None:
     """Prefers, in this order: not much longer, the same toolchain, clearly faster, and many tags in common."""
 
+    def is_likely_mine(each: OpenBest) -> bool:
+        """The same tags in as many lines is most likely the very file, unless it is known to be clearly faster."""
+        is_alike = (each.tags, each.line_count) == (mine.tags, mine.line_count)
+        return is_alike and (seconds is None or seconds / each.entry.seconds < _WORTH_READING)
+
     def merit(each: OpenBest) -> tuple[bool, bool, bool, float]:
         is_clearly_faster = seconds is None or seconds / each.entry.seconds >= _WORTH_READING
         likeness = len(mine.tags & each.tags) / max(len(mine.tags | each.tags), 1)
@@ -112,9 +117,7 @@ def read_first(mine: Mine, faster: Sequence[OpenBest], seconds: float | None) ->
         closeness = likeness + 0.25 / math.sqrt(each.entry.rank)
         return not is_much_longer(each, mine), _same_toolchain(each, mine), is_clearly_faster, closeness
 
-    # The same tags in as many lines is most likely the very file.
-    others = [each for each in faster if (each.tags, each.line_count) != (mine.tags, mine.line_count)]
-    return max(others, key=merit, default=None)
+    return max((each for each in faster if not is_likely_mine(each)), key=merit, default=None)
 
 
 def is_much_longer(entry: OpenBest, mine: Mine) -> bool:

@@ -53,7 +53,7 @@ def example_reply(example: Example) -> Reply:
     technique = TECHNIQUES[example.tag]
     entry = example.entry
     buttons = [
-        Button("Open the file here", ShowLine(example.code_id, example.line)),
+        Button("Open the file here", ShowLine(example.code_id, example.line, entry.submission_id, example.board.key)),
         Button("How it works", Explain(entry.submission_id, example.board.key)),
     ]
     return Reply(

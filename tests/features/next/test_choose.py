@@ -104,3 +104,9 @@ def test_a_file_is_the_same_however_it_was_saved(encoding, ending):
 def test_a_file_that_cannot_be_read_gets_its_cause(data, cause):
     with pytest.raises(Mistake, match=cause):
         require_understood(analyse(cleaned(data)))
+
+
+def test_a_clearly_faster_entry_of_the_same_tags_and_length_is_the_one_to_read():
+    bests = [best(1, "tma", lines=3000), best(2, "tma")]
+    assert read_first(mine("tma"), bests, 3).entry.rank == 2
+    assert read_first(mine("tma"), bests, 2.01).entry.rank == 1

@@ -73,3 +73,15 @@ async def test_an_attached_file_is_answered_with_its_difference_and_kept_nowhere
     assert not chat.client.services.analyses
     assert MARK not in caplog.text
     assert await state.sql("SELECT count(*) FROM kernelrank_index.file") == 7
+
+
+async def test_an_example_opens_on_its_own_authors_card_whoever_else_sent_the_file(world, chat):
+    await world.problem(597, "nvfp4_gemm")
+    await world.submit("di", 1, 597, code=FAST)
+
+    advice = await chat.slash("next", problem="595", by=IDS["bob"])
+    example = await chat.press(advice, "Example 1", by=IDS["bob"])
+    opened = await chat.press(example, "Open the file here", by=IDS["bob"])
+
+    assert "From **ada**'s 10.000 µs" in example.text
+    assert opened.text.startswith("### ada · 10.000 µs")
