@@ -49,7 +49,7 @@ class CodeReader:
 
         recap = replace(recap, best_kernel=await self._outline(recap.places[0]))
         if recap.best_kernel is None:
-            self._omit("The first place's code is left out, as no kernel could be read in it.", board)
+            self._omit("The first place's code is left out, as it is not open or no kernel could be read in it.", board)
         elif recap.climb:
             climb = await tell_climb(board, bests, self._visit)
             recap = replace(recap, climb=climb)

@@ -117,3 +117,15 @@ async def test_the_command_line_writes_a_page_and_markdown_with_its_charts(world
     assert "KernelBot's own database" in markdown
     (chart,) = re.findall(r"\]\((.+\.png)\)", markdown)
     assert {path.name for path in out.iterdir()} == {"recap.html", "recap.md", chart}
+
+
+async def test_a_winning_file_that_is_shut_is_not_called_unreadable(world, chat):
+    await world.problem()
+    await world.problem(901, "running", FUTURE)
+    await world.submit("ada", 10, code=cuda(name="sent_again"))
+    await world.submit("ada", 10, 901, code=cuda(name="sent_again"))
+
+    text = text_of(await chat.slash("recap", competition="595"))
+
+    assert "The first place's code is left out, as it is not open or no kernel could be read in it." in text
+    assert "CUDA" not in text
