@@ -8,7 +8,7 @@ from bot.render.numbers import long_duration
 
 _MARKUP = re.compile(
     r"\\(?P<escaped>.)|(?P<span>`[^`]+`)"
-    r"|<t:(?P<time>-?\d+):(?P<style>\w)>|\(<(?P<url>https?://[^>]+)>\)|\*+|[\[\]]|^(?:###|-#) "
+    r"|<t:(?P<time>-?\d+):(?P<style>\w)>|\(<(?P<url>https?://[^>]+)>\)|\*+|[\[\]]|^(?:###|-#) |^__|__$"
 )
 _STAMP_FORMS = {"f": "%Y-%m-%d %H:%M UTC", "t": "%H:%M UTC"}
 
