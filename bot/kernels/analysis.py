@@ -18,10 +18,10 @@ from bot.kernels.notes import notes_of
 from bot.kernels.program import Program
 from bot.kernels.stages import multiplies, stages_of
 from bot.kernels.unread import hidden_code, missing_kernel, why_unknown
-from bot.kernels.work import main_launch
+from bot.kernels.work import choose
 
 # Raise it when the same file would be analysed differently, and stored analyses are made again.
-VERSION = 9
+VERSION = 10
 
 MOST_BYTES = 1_000_000
 MOST_LINES = 50_000
@@ -76,7 +76,8 @@ def _analysis(program: Program, line_count: int) -> Analysis:
     calls = Calls(program)
     stages = {kernel: stages_of(code) for kernel, code in calls.body_code.items()}
     launched = launches(program, calls)
-    main = main_launch(launched, calls, stages)
+    choice = choose(launched, calls, stages)
+    main = choice.main
     hidden = hidden_code(program)
     unread = hidden or ("" if stages else missing_kernel(program))
     if unread and not stages:
@@ -109,7 +110,7 @@ def _analysis(program: Program, line_count: int) -> Analysis:
             for name in TECHNIQUES
             if name in places
         ),
-        remark=_remark(program, unread or ("" if main else why_unknown(program))),
+        remark=_remark(program, unread or ("" if main else why_unknown(program)), choice.rival),
         main_call=steps[main] if main and main.call else None,
         steps=tuple(steps.values()),
         notes=notes_of(program.text),
@@ -120,8 +121,14 @@ def _is_worth_listing(launch: Launch) -> bool:
     return not launch.call or (launch.call.effort > Effort.SLIGHT and not launch.call.is_only_named)
 
 
-def _remark(program: Program, unread: str) -> str:
-    remarks = [unread] if unread else []
+def _remark(program: Program, unread: str, rival: Launch | None) -> str:
+    remarks = []
+    if rival:
+        kind, offset = ("kernel", rival.kernel.signature_at) if rival.kernel else ("library call", rival.offset)
+        line = program.lines.number_at(offset)
+        remarks.append(f"That is a close call: the {kind} on line {line} may take longer on some inputs.")
+    if unread:
+        remarks.append(unread)
     if program.kernels and not any(each.is_entry_point for each in program.live):
         remarks.append(f"It defines no {ENTRY_POINT}, so all its code counts as reached.")
     if len(program.kernels) > MOST_KERNELS:

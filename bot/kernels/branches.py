@@ -11,6 +11,8 @@ _BRANCH = re.compile(rf"(?:{'|'.join(KEYWORDS)})\b")
 _LAST_RESORT = re.compile(r"else *[:{]|else *$|default *:")
 # Such a condition fills a cache or checks that a module was built, and chooses no path.
 _SET_UP = re.compile(r"if\b.*(?: is (?:not )?None| not in |nullptr)")
+_SIZE = r"(?i:[nm]|size|numel|length|total|(?:n|num)_?(?:el|block)\w*|[\w.]+\.numel\(\))"
+_FOR_SMALL = re.compile(rf"if ?\(?(?:{_SIZE} ?<=? ?[\dA-Z]\w*|\w*(?i:blocks) ?== ?1)\)? *(?:[:{{]|$)")
 
 
 class Path(IntEnum):
@@ -27,6 +29,7 @@ class _Line:
     start: int
     path: Path
     branch_start: int  # of the innermost branch that holds it, or -1
+    is_for_small: bool = False  # under a test like `if n < 1024`
 
 
 class Branches:
@@ -43,15 +46,23 @@ class Branches:
             outer = open_branches[-1][1] if open_branches else self._lines[0]
             own = outer
             if _BRANCH.match(text):
-                own = _Line(line.start(), max(outer.path, _path_of(text)), line.start())
+                is_for_small = outer.is_for_small or bool(_FOR_SMALL.match(text))
+                own = _Line(line.start(), max(outer.path, _path_of(text)), line.start(), is_for_small)
                 open_branches.append((indent, own))
             if own.branch_start != self._lines[-1].branch_start:
-                self._lines.append(_Line(line.start(), own.path, own.branch_start))
+                self._lines.append(_Line(line.start(), own.path, own.branch_start, own.is_for_small))
             if own.branch_start >= 0 and "return" in text:
                 self.early_returns.append((own.branch_start, line.end()))
 
     def path_at(self, offset: int) -> Path:
-        return self._lines[bisect_right(self._lines, offset, key=lambda line: line.start) - 1].path
+        return self._line_at(offset).path
+
+    def is_for_small(self, offset: int) -> bool:
+        """Whether only inputs under some size get there."""
+        return self._line_at(offset).is_for_small
+
+    def _line_at(self, offset: int) -> _Line:
+        return self._lines[bisect_right(self._lines, offset, key=lambda line: line.start) - 1]
 
 
 def _path_of(header: str) -> Path:

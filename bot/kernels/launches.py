@@ -27,6 +27,7 @@ class Launch:
     path: Path
     kernel: Definition | None = None
     call: LibraryCall | None = None
+    is_for_small: bool = False  # only inputs under some size run it
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class _Site:
     at: int  # in the caller's joined code
     path: Path
     target: Definition | LibraryCall
+    is_for_small: bool = False
 
 
 def launches(program: Program, calls: Calls) -> list[Launch]:
@@ -50,26 +52,26 @@ class _Walk:
         self.launches: list[Launch] = []
         self._calls = calls
         self._library_calls = LibraryCalls(program)
-        self._best_path: dict[Definition, Path] = {}
+        self._best_path: dict[Definition, tuple[bool, Path]] = {}
         self._sites: dict[Definition, tuple[JoinedCode, Branches | None, list[_Site]]] = {}
 
-    def visit(self, definition: Definition, offset: int, path: Path, depth: int) -> None:
-        """A definition is read again only if it is met on a surer path."""
+    def visit(self, definition: Definition, offset: int, path: Path, depth: int, *, is_for_small: bool = False) -> None:
+        """A definition is read again only if it is met on a surer path, or at last for inputs of any size."""
         if _STANDS_IN.search(definition.name) and depth:
             path = max(path, Path.OTHERWISE)
-        if definition in self._best_path and (self._best_path[definition] <= path or not depth):
+        if definition in self._best_path and (self._best_path[definition] <= (is_for_small, path) or not depth):
             return
         if depth > _DEEPEST or (definition.role == Role.DEVICE and (definition.is_cpp or not depth)):
             return
-        self._best_path[definition] = path
+        self._best_path[definition] = (is_for_small, path)
         if definition.role == Role.KERNEL:
-            self.launches.append(Launch(offset, path, definition))
+            self.launches.append(Launch(offset, path, definition, is_for_small=is_for_small))
             return
-        self._read(definition, path, depth)
+        self._read(definition, path, depth, is_for_small=is_for_small)
         for each in self._calls.implied_by(definition):
-            self.visit(each, offset, path, depth + 1)
+            self.visit(each, offset, path, depth + 1, is_for_small=is_for_small)
 
-    def _read(self, caller: Definition, path: Path, depth: int) -> None:
+    def _read(self, caller: Definition, path: Path, depth: int, *, is_for_small: bool) -> None:
         if caller not in self._sites:
             self._sites[caller] = self._sites_in(caller)
         code, branches, sites = self._sites[caller]
@@ -83,7 +85,8 @@ class _Walk:
             if isinstance(site.target, LibraryCall):
                 self.launches.append(Launch(code.in_file(site.at), own_path, call=site.target))
             else:
-                self.visit(site.target, code.in_file(site.at), own_path, depth + 1)
+                only_small = is_for_small or site.is_for_small
+                self.visit(site.target, code.in_file(site.at), own_path, depth + 1, is_for_small=only_small)
             if site.path != Path.ON_ERROR and any(map(_is_work, self.launches[before:])):
                 left_at = min([left_at, *(end for start, end in returns if start <= site.at <= end)])
 
@@ -102,7 +105,8 @@ class _Walk:
                 path = _surest([branches.path_at(at) for at in uses])
                 if sum(each.role == Role.KERNEL for each in meant) > 1:  # only one of that name can be meant
                     path = max(path, Path.SOMETIMES)
-                sites += [_Site(uses[0], path, each) for each in meant]
+                is_for_small = all(map(branches.is_for_small, uses))
+                sites += [_Site(uses[0], path, each, is_for_small) for each in meant]
         return code, branches, sorted(sites, key=lambda site: _done_at(code, site.at))
 
 

@@ -96,7 +96,7 @@ class Analysis:
     main_kernel: Kernel | None = None  # None unless a kernel does the work
     libraries: tuple[str, ...] = ()  # those that it calls, such as "cuBLASLt", the most telling first
     evidence: tuple[Evidence, ...] = ()  # one for each technique, in the catalogue's order
-    remark: str = ""  # a plain sentence on what could not be read. It quotes nothing of the file
+    remark: str = ""  # plain sentences on a close call, or on what could not be read. It quotes nothing of the file
     main_call: Step | None = None  # None unless a library does the work
     steps: tuple[Step, ...] = ()  # in launch order, each kernel and each kind of call once; at most 40
     notes: Notes | None = None

@@ -183,7 +183,7 @@ def _only_reduces(code: JoinedCode, name: str, start: int) -> bool:
     uses = "\n".join(line for line in rest.split("\n") if name in line)[:4000]
     item = rf"\b{name}(?:\[[^\]\n]*\])+"
     if re.search(rf"& ?{name}\b|\b{name}\b(?!\[)|{item} ?\*|\* ?{item}", uses):
-        return bool(re.search(rf"(?i:reduce|sum)\w*(?:<[^>\n]*>)?\([^\n]*\b{name}\b", uses))
+        return bool(re.search(rf"(?i:reduce|sum|scan)\w*(?:<[^>\n]*>)?\([^\n]*\b{name}\b", uses))
     return bool(
         re.search(rf"(?:\+=?|\?|max\w*\(.*|min\w*\(.*) ?{item}|= ?{name}(?:\[lane|.*\+ ?(?:stride|s|offset)\])", uses)
     )
@@ -200,12 +200,37 @@ def _autotune(facts: Facts) -> int | None:
     return None
 
 
+_REARRANGES = re.compile(
+    r"(?i)transpos|(?:^|_)(?:(?:un|pre)?shuffle|permute|repack|relayout|reformat)d?(?:_|$)"
+    r"|(?:row|col)(?:_?major)?_?(?:to|2)_?(?:row|col)|to_?(?:(?:row|col)_?major|nhwc|nchw|channels_last)"
+)
+# `to[j * m + i] = from[i * n + j]`
+_SWAPS_INDICES = (
+    r"\[(?:[^\]\n]{0,60}[ )])?(\w+) ?\* ?\w+ ?\+ ?(\w+)\] ?= ?\w+\[(?:[^\]\n]{0,60}[ )])?\2 ?\* ?\w+ ?\+ ?\1\]"
+)
+
+
 def _rearranging_kernel(facts: Facts) -> int | None:
-    """Index arithmetic shows no transposition, so this one rule goes by a name: that of a kernel with no product."""
+    """A kernel with no product, whose name says so or that copies with two indices swapped."""
     for kernel, stages in facts.stages.items():
-        if re.search(r"(?i)transpos|(?:^|_)(?:shuffle|permute)d?(?:_|$)", kernel.name) and not multiplies(stages):
+        if multiplies(stages):
+            continue
+        if _REARRANGES.search(kernel.name):
             return kernel.signature_at
+        swap = JoinedCode([kernel]).shows(_SWAPS_INDICES) if kernel.is_cpp else None
+        if swap is not None:
+            return swap
     return None
+
+
+def _split_k(facts: Facts) -> int | None:
+    """A kernel that multiplies takes a buffer of partial results, which another kernel takes first."""
+    with_parts = [each for each in facts.stages if "partial" in each.code]
+    takes = {each: re.search(rf"{re.escape(each.name)}\(([^)]{{0,600}}?)\bpartial", each.code) for each in with_parts}
+    if not any(found and "," not in found[1] for found in takes.values()):
+        return None
+    writers = (each for each, found in takes.items() if found and "," in found[1])
+    return next((each.signature_at for each in writers if multiplies(facts.stages[each])), None)
 
 
 RULES: Mapping[str, Callable[[Facts], int | None]] = {
@@ -217,4 +242,5 @@ RULES: Mapping[str, Callable[[Facts], int | None]] = {
     "kept-buffers": _kept_buffers,
     "shared-memory": _shared_memory,
     "autotune": _autotune,
+    "split-k": _split_k,
 }

@@ -4,9 +4,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from bot.kernels.branches import Path
 from bot.kernels.calls import Calls
+from bot.kernels.definitions import Definition
 from bot.kernels.launches import Launch
 from bot.kernels.library_calls import Effort
 from bot.kernels.stages import Stages, multiplies
@@ -16,18 +18,56 @@ _BY_STAGE = {"matrix": 6.0, "product": 2.0}
 _HELPS = re.compile(
     r"(?i)(?:^|_)(?:init|zero|fill|copy|clear|reset|transpose|convert|cast|pack|prep\w*|setup|barrier|final\w*)(?:_|$)"
 )
+_GATHERS = re.compile(r"(?i)(?:^|_)(?:reduce|reduction|combine)(?!_scatter)(?:_|$)")
+_TAKES_PARTS = r"\([^,)]{0,80}?\b(?i:partial|te?mp_|workspace|scratch|block_?sums)"
+_FOR_SMALL = re.compile(r"(?i)(?:^|_)(?:small|tiny|single_block)(?:_|$)")
+_BLOCK_NUMBERS = ("blockIdx", "program_id", "ctaid", "BlockIdx", "this_grid", "workgroup_id", "cutlass::")
+_CLOSE = 0.8  # of the main kernel's weight
 _FEW_WORDS = 200
 _LOOP = re.compile(r"\b(?:for|while)\b")
 
 
-def main_launch(launches: Sequence[Launch], calls: Calls, stages: Stages) -> Launch | None:
-    """The launch or call that is likeliest to take most of the time. None if nothing is seen to run."""
-    of_kernels = [each for each in launches if each.kernel in stages]
-    kernel = max(of_kernels, key=lambda each: _weight(each, calls, stages), default=None)
+@dataclass(frozen=True)
+class Choice:
+    """What is likeliest to take most of the time."""
+
+    main: Launch | None  # None if nothing is seen to run
+    rival: Launch | None = None  # one that may well take longer
+
+
+def choose(launches: Sequence[Launch], calls: Calls, stages: Stages) -> Choice:
+    """The launch or call that does the work, and the runner-up if that is close."""
+    weights = _weights(launches, calls, stages)
     call = _main_call(launches)
-    if not kernel or not call:
-        return kernel or call
-    return call if _only_helps(kernel, call, calls, stages) or _is_outdone(launches, calls, stages) else kernel
+    if not weights:
+        return Choice(call)
+    kernel, *others = sorted(weights, key=lambda each: -weights[each])
+    if call and _only_helps(kernel, call, calls, stages):
+        return Choice(call)
+    if call and (_is_outdone(launches, calls, stages) or _follows_sort(kernel, call, calls, stages)):
+        return Choice(call, kernel)
+    if call and _may_outlast(call, kernel, stages):
+        return Choice(kernel, call)
+    close = (each for each in others if weights[each] >= weights[kernel] * _CLOSE)
+    return Choice(kernel, next((each for each in close if each.kernel is not kernel.kernel), None))
+
+
+def _weights(launches: Sequence[Launch], calls: Calls, stages: Stages) -> dict[Launch, float]:
+    weights = {}
+    worker = None  # the first kernel that is no helper
+    for each in launches:
+        if each.kernel and each.kernel in stages:
+            weights[each] = _weight(each, calls, stages)
+            if worker and worker is not each.kernel and _gathers(each.kernel):
+                weights[each] /= 2
+            if not worker and not _HELPS.search(each.kernel.name):
+                worker = each.kernel
+    return weights
+
+
+def _gathers(kernel: Definition) -> bool:
+    """Whether its name or first parameter says that it sums up what an earlier kernel left."""
+    return bool(_GATHERS.search(kernel.name) or re.search(rf"{re.escape(kernel.name)}{_TAKES_PARTS}", kernel.code))
 
 
 def _weight(launch: Launch, calls: Calls, stages: Stages) -> float:
@@ -39,6 +79,10 @@ def _weight(launch: Launch, calls: Calls, stages: Stages) -> float:
         weight *= 1.5
     if _HELPS.search(launch.kernel.name):
         weight /= 2
+    if launch.is_for_small or _FOR_SMALL.search(launch.kernel.name):
+        weight *= 0.55
+    if launch.kernel.toolchain in ("cuda", "hip", "triton") and not any(word in code for word in _BLOCK_NUMBERS):
+        weight *= 0.55  # it runs as one block
     return weight
 
 
@@ -64,6 +108,23 @@ def _is_outdone(launches: Sequence[Launch], calls: Calls, stages: Stages) -> boo
         return False
     multiplying = [calls.body_code[kernel].text for kernel, own in stages.items() if "product" in own]
     return sum(len(code.split()) for code in multiplying) < _FEW_WORDS
+
+
+def _may_outlast(call: Launch, launch: Launch, stages: Stages) -> bool:
+    """Whether a library's product is as sure to run. Beside matrix instructions, one in a branch is a fallback."""
+    assert launch.kernel
+    assert call.call
+    least_sure = Path.ALWAYS if "matrix" in stages[launch.kernel] else min(launch.path, Path.SOMETIMES)
+    return call.call.effort == Effort.HEAVY and call.path <= least_sure
+
+
+def _follows_sort(launch: Launch, call: Launch, calls: Calls, stages: Stages) -> bool:
+    """Whether a library always sorts, beside a short kernel that multiplies nothing: a sort makes many passes."""
+    assert launch.kernel
+    assert call.call
+    if call.path != Path.ALWAYS or not call.call.name.endswith("sort") or call.call.effort != Effort.MEDIUM:
+        return False
+    return not multiplies(stages[launch.kernel]) and len(calls.body_code[launch.kernel].text.split()) < _FEW_WORDS
 
 
 def _only_helps(launch: Launch, call: Launch, calls: Calls, stages: Stages) -> bool:

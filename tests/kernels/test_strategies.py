@@ -6,7 +6,17 @@ from tests.kernels.samples import cuda, cute, read, triton
 DOT = "y = tl.dot(x, x)\n"
 MACRO = "#define GO(K) if (k == K) pick<K>();"
 KEEP = "KEPT = {}\ndef scratch(n):\n    if n not in KEPT:\n        made = torch.empty(n)\n        KEPT[n] = (made, n)"
+PARTS = "__global__ void part(float* x, float* partial) { for (;;) t += x[i] * w[i]; }\n"
+PARTS += "__global__ void add(float* partial) {}"
 SHOWN = [
+    ("changed-layout", cuda("out[b + j * m + i] = x[b + i * n + j];"), "j * m + i"),
+    ("changed-layout", cuda().replace("scale", "row_to_col_major"), "row_to_col_major"),
+    ("tf32", triton(DOT, before='MODE = "tf32"', options="PRECISION=MODE"), "MODE"),
+    ("tf32", triton('tl.dot(x, x, input_precision="tf32")'), "input_precision"),
+    ("split-k", cuda(before=PARTS, host="part<<<1, 1>>>(); add<<<1, 1>>>();"), "void part"),
+    ("pipelining", cuda("constexpr int StageCount = 2;"), "StageCount"),
+    ("tile-order", cute("schedule(swizzle_size=4)"), "swizzle_size"),
+    ("peer-memory", triton(host="peers = shmem.rocshmem_create_tensor_list_intra_node(4)"), "rocshmem"),
     ("fusion", triton(DOT + "z = y / (1 + tl.exp(-y))"), "tl.exp"),
     ("fusion", cuda("for (;;) total += x[i] * w[i];\nout[0] = tanhf(total);"), "tanhf"),
     ("lower-precision", triton(DOT, host="w = data.to(torch.float16)"), "float16"),
@@ -23,6 +33,10 @@ SHOWN = [
     ("autotune", triton(before="ALL = [triton.Config(n) for n in (1, 2)]\n@triton.autotune(ALL, [])"), "@triton"),
 ]
 NOT_SHOWN = [
+    ("changed-layout", cuda("out[i * m + j] = x[i * n + j];")),
+    ("tf32", triton('exact = x == "tf32"')),
+    ("split-k", cuda(before=PARTS, host="part<<<1, 1>>>();")),
+    ("shared-memory", cuda("__shared__ float s[64];\nblockScan(s, total);")),
     ("fusion", triton(DOT + "z = y * tl.exp2(scales - 127)")),
     ("fusion", triton("z = tl.sigmoid(x)", host="torch.mm(data, data)")),
     ("lower-precision", triton(DOT + "tl.store(x, y.to(tl.float16))")),

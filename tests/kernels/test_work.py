@@ -147,3 +147,48 @@ def test_a_cpp_entry_point_reaches_only_what_it_calls():
         output_t custom_kernel(input_t data) { copy<<<1, 1>>>(data); return data; }
     """)
     assert (order(analysis), analysis.techniques, analysis.remark) == (["copy"], (), "")
+
+
+def pair(host, first="first(float* x)", second="second(float* x)", second_body="x[blockIdx.x] = 0;"):
+    """Two kernels, on lines 2 and 3. The second is about twice as long."""
+    return read(
+        f"#include <cuda.h>\n__global__ void {first} {{ x[blockIdx.x] = 0; {'x[0] += 1; ' * 10}}}\n"
+        f"__global__ void {second} {{ {second_body} {'x[0] += 1; ' * 22}}}\n"
+        f"void custom_kernel(float* x, int n) {{\n{host}\n}}"
+    )
+
+
+BOTH = "  first<<<n, 1>>>(x);\n  second<<<n, 1>>>(x);"
+
+
+@pytest.mark.parametrize(
+    ("test", "main"), [("n < 1024", "first"), ("n <= CUTOFF", "first"), ("blocks == 1", "first"), ("n > 64", "second")]
+)
+def test_the_kernel_for_small_inputs_is_not_the_main_one(test, main):
+    host = f"  if ({test}) {{\n    second<<<n, 1>>>(x);\n  }}\n  if (rest) {{\n    first<<<n, 1>>>(x);\n  }}"
+    assert pair(host).main_kernel.name == main
+
+
+def test_nor_is_one_that_runs_as_one_block():
+    assert pair(BOTH).main_kernel.name == "second"
+    assert pair(BOTH, second_body="").main_kernel.name == "first"
+
+
+def test_nor_is_one_that_sums_up_an_earlier_kernels_results():
+    assert pair(BOTH, second="second(float* partials)").main_kernel.name == "first"
+    assert pair(BOTH.replace("second", "reduce"), second="reduce(float* x)").main_kernel.name == "first"
+    assert pair("  reduce<<<n, 1>>>(x);\n  first<<<n, 1>>>(x);", second="reduce(float* x)").main_kernel.name == "reduce"
+
+
+def test_a_sort_outweighs_a_short_kernel_and_it_is_called_close():
+    analysis = read(triton("for i in range(4):\n    x += 1", host="data = torch.sort(data)"))
+    assert analysis.main_call.name == "torch.sort"
+    assert "close call: the kernel on line 6" in analysis.remark
+
+
+def test_a_close_call_is_said_and_a_clear_one_is_not():
+    twins = read(cuda(before="__global__ void twin(float* x, float* y) { y[0] = x[0]; }", host="twin<<<1, 1>>>(x);"))
+    assert "close call: the kernel on line" in twins.remark
+    assert pair(BOTH).remark == ""
+    beside_library = read(triton("tl.dot(x, x)", host="data = torch.bmm(data, data)"))
+    assert "close call: the library call on line 11" in beside_library.remark
