@@ -1,5 +1,6 @@
 import asyncio
 import logging
+import os
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import discord
@@ -25,6 +26,8 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 POLL = 0.05
+# Or each of the hundreds of child processes would compile the whole bot again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-from tests.helpers import names, tables
+from tests.helpers import rows, tables
 from tests.world import FUTURE, IDS
 
 
@@ -36,7 +36,7 @@ async def test_namesakes_are_never_merged(world, chat):
     await world.problem()
     for user_id, name, micros in [("11", "Sam", 10), ("22", "sam", 20), ("22", "sam", 30)]:
         await world.submit(await world.person(user_id, name), micros)
-    assert names(await chat.slash("top", problem="595")) == ["Sam", "sam"]
+    assert [row[-2:] for row in rows(await chat.slash("top", problem="595"))] == [["Sam", "(11)"], ["sam", "(22)"]]
     which = await chat.slash("progress", user="sam", problem="595")
     assert which.ephemeral
     assert which.text.endswith("- 22 (2 submissions)\n- 11 (1 submission)")

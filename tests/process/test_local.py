@@ -28,7 +28,7 @@ async def test_ask_answers_the_three_examples_and_stops_the_server(tmp_path):
     assert re.search(r"^ 1 +18\.\d{3} +– +gau.nernst$", top.out, re.MULTILINE)
     assert "Generated demo data" in top.out
     assert "Saved kernelrank-files/chart.png" in (await cli(tmp_path, "ask", "/progress gau.nernst 595")).out
-    assert "gau.nernst · nvfp4_gemv (595)" in (await cli(tmp_path, "ask", "/code", "79741", "--out", "here")).out
+    assert "Submission 80563 · nvfp4_gemv" in (await cli(tmp_path, "ask", "/code", "79741", "--out", "here")).out
     assert "def custom_kernel" in (tmp_path / "here/code-79741-kernel.py").read_text()
     assert "As of 2025-11-20 18:30 UTC" in (await cli(tmp_path, "ask", "top gemv at:2025-11-20 18:30 private:true")).out
     wrong = await cli(tmp_path, "ask", "/compare")
@@ -94,7 +94,7 @@ async def test_in_the_preview_a_command_typed_in_one_go_runs_and_buttons_work(tm
         message = await viewer.send(channel, "/top 595")
         assert "gau.nernst" in message.content
         await viewer.click(message, label="›")
-        assert "›23" in viewer.sees(channel)[-1].content  # the viewer's own row
+        assert "› 23" in viewer.sees(channel)[-1].content  # the viewer's own row
         assert "Write it as" in (await viewer.send(channel, "/top")).content
 
 

@@ -142,7 +142,7 @@ async def test_the_hint_about_submission_ids_comes_first_and_only_where_an_id_wa
     assert shown.text.startswith("This is code id 1. For submission 1, press")
     assert (await chat.press(shown, "Code of submission 1")).text.startswith("The code of submission 1 opens after")
     assert refused.text.startswith("If you meant submission id 2, use `/submission 2`")
-    assert "code id 1" in (await chat.typed("/submission 2")).text
+    assert "code id 1" in (await chat.press(await chat.typed("/submission 2"), "Code")).text
     pressed = [await chat.press(await chat.slash("submission", id=id_), "Code") for id_ in (2, 1)]
     assert pressed[0].text.startswith("### bob")
     assert pressed[1].text.startswith("The code of submission 1 opens after")

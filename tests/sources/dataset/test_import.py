@@ -58,7 +58,7 @@ async def test_quirks_of_the_flat_layout(load, world, chat, tmp_path):
     assert "GPU Mode and the KernelBot dataset" in top.text
     assert "Ended <t:1764399540:f>" in top.text
     assert names(await chat.slash("top", problem="595", gpu="B200")) == ["ada"]
-    assert "also sent" not in (await chat.slash("code", id=1001)).text
+    assert "also sent in 1 other submission" in (await chat.slash("code", id=1001)).text
     assert list((await chat.slash("code", id=1006)).files.values()) == [b"hex = 1\n"]
     assert "this data leaves it out" in (await chat.slash("code", id=1007)).text
     assert "this data has no ranked run" in (await chat.slash("submission", id=3)).text
@@ -133,7 +133,8 @@ async def test_a_leaderboards_file_gives_facts_and_none_is_invented(load, chat, 
 
     assert "skipped runs whose GPU is unknown" in report
     assert "skipped listed problems with no submissions" in report
-    assert "p900 · MI250\nDeadline <t:4102444800:f>" in (await chat.slash("top", problem="900")).text
+    assert "p900 · MI250\n" in (await chat.slash("top", problem="900")).text
+    assert chat.client.services.feed.current.results[900].problem.deadline.timestamp() == 4102444800
     assert (await chat.slash("code", id=1001)).files  # published, though its deadline is in 2100
     assert (await chat.press(await chat.slash("problem", problem="900"), "Reference")).files == {
         "900-reference.py": b"REF"

@@ -172,7 +172,7 @@ async def test_ask_and_check_read_the_site_and_a_restart_needs_none(problems, si
     assert "lists 3 public problems" in (await cli(tmp_path, "check", **live)).out
     for settings in (live, down):
         outcome = await cli(tmp_path, "ask", "/progress ada 597", **settings)
-        assert "best 10.000 µs" in outcome.out, outcome
+        assert "with 10.000 µs" in outcome.out, outcome
         assert "History is still loading" not in outcome.out
     assert "FAILED  The site's /api/leaderboard-summaries" in (await cli(tmp_path, "check", **down)).out
     assert "lists 3 public problems" in (await cli(tmp_path, "check", **live)).out
