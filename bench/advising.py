@@ -26,7 +26,7 @@ ADVISABLE = [tag for tag, technique in TECHNIQUES.items() if technique.is_advisa
 
 
 @dataclass(frozen=True)
-class File:
+class Version:
     path: Path
     text: str
     mine: Mine
@@ -38,7 +38,7 @@ def read(paths):
         source = path.read_bytes()
         analysis = analyse(source)
         if is_understood(analysis):
-            yield File(path, source_text(source), Mine.of(analysis))
+            yield Version(path, source_text(source), Mine.of(analysis))
 
 
 def as_best(file, rank):

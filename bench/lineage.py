@@ -20,7 +20,7 @@ from bot.services.index.sharing import FEWEST_SHARED, LEAST_SHARE, pooled, share
 DEFINED = re.compile(r"(?:\b(?:def|void) +([A-Za-z]\w*)\(|(?<![\w.])([A-Za-z]\w*) += )")
 
 
-class File:
+class CorpusFile:
     def __init__(self, path, starter):
         self.path, self.starter = path, starter
         self.problem, self.author = path.parts[-4:-2]
@@ -53,7 +53,7 @@ def measure(folder):
         for problem in folder.iterdir()
     }
     chains = [
-        [File(path, starters[chain.parents[1]]) for path in sorted(chain.glob("*.py"))]
+        [CorpusFile(path, starters[chain.parents[1]]) for path in sorted(chain.glob("*.py"))]
         for chain in sorted(folder.glob("*/*/*/"))
     ]
     files = [file for chain in chains for file in chain]

@@ -1,6 +1,6 @@
 """Keeps the names of the first release importable where they were. Nothing in the product uses them.
 
-`bot/compat/table.py` says where each is now. The other modules here hold those whose arguments have changed.
+`bot/compat/table.py` says where each lives. The other modules here hold those whose arguments have changed.
 """
 
 import sys

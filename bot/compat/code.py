@@ -12,6 +12,7 @@ from bot.core.results import Results
 from bot.core.shapes import Timing
 from bot.core.snapshot import Snapshot
 from bot.core.submission_info import REASON_BY_VERDICT, GpuResult, SubmissionInfo, WhyNotCounted, measured
+from bot.core.text import bold_name
 from bot.features.code import refusals
 from bot.features.code.code_reply import code_reply
 from bot.features.code.describe import describe_file, describe_submission, namesake_of
@@ -21,6 +22,8 @@ from bot.features.compare.reply import compare_reply
 from bot.features.compare.value import CodeChange, ComparedSide, Comparison
 from bot.render import submission_info as wording
 from bot.render.missing import ShapeTimes
+from bot.render.numbers import stamp
+from bot.render.phrases import problem_name
 from bot.render.reply import Reply
 from cogs.code import CodeCommands
 from cogs.compare import CompareCommands
@@ -84,7 +87,9 @@ def comparison(
 
 def byline(submission: Submission) -> str:
     """Who sent it, to which problem, and when."""
-    return wording.byline(_info(submission, ()))
+    info = _info(submission, ())
+    line = f"{bold_name(info.person)} · {problem_name(info.problem)} · {stamp(info.sent_at)}"
+    return f"{line} (after the deadline)" if info.is_late else line
 
 
 def outcome(attempt: Attempt, results: Results, now: datetime) -> str:

@@ -1,4 +1,4 @@
-"""Where the public names of the first release are now."""
+"""Where the public names of the first release live."""
 
 # From an old module to the modules that have its names, the first that has one winning.
 MOVED: dict[str, list[str]] = {
@@ -86,5 +86,6 @@ RENAMED = {
     "bot.db.outbox:Update": "bot.features.watch.outbox:BookmarkMove",
     "bot.db.outbox:take_desk": "bot.features.watch.outbox:lock_outbox",
     "bot.db.source:Source": "bot.sources.kernelbot.database:SourceDatabase",
+    "bot.db.table:Table": "bot.sources.kernelbot.table:MirroredTable",
     "cogs.visit:Visit": "cogs.support.visit:DiscordVisit",
 }

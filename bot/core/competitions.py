@@ -11,19 +11,19 @@ from pydantic_core import ErrorDetails
 
 from bot.core.errors import SetupError
 from bot.core.model import Problem
-from bot.core.scoring import AnyRule, Facts, Name
+from bot.core.scoring import AnyRule, Name, StatedFacts
 
 _LARGEST_FILE = 1 << 20
 
 
-class ShapeFacts(Facts):
+class ShapeFacts(StatedFacts):
     """A benchmarked shape, and its published speed-of-light time."""
 
     spec: str
     limit_us: float | None = None
 
 
-class ProblemFacts(Facts):
+class ProblemFacts(StatedFacts):
     """What is published of a problem, for data that lacks it."""
 
     id: int
@@ -34,7 +34,7 @@ class ProblemFacts(Facts):
     shapes: tuple[ShapeFacts, ...] = ()  # all that are benchmarked, where any has a published limit
 
 
-class WriteUp(Facts):
+class WriteUp(StatedFacts):
     """A competitor's own account of their kernels."""
 
     title: str
@@ -43,7 +43,7 @@ class WriteUp(Facts):
     problems: tuple[str, ...]  # by name
 
 
-class Competition(Facts):
+class Competition(StatedFacts):
     """Some boards, and the rule that makes standings of them."""
 
     name: Name
@@ -70,7 +70,7 @@ class PublishedCompetition(Competition):
     write_ups: tuple[WriteUp, ...] = Field((), alias="write_up")
 
 
-class _HostFile(Facts):
+class _HostFile(StatedFacts):
     competition: tuple[Competition, ...]
 
 

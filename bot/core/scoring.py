@@ -25,13 +25,13 @@ def _refuse_number(value: object) -> object:
 _Moment = Annotated[AwareDatetime, BeforeValidator(_refuse_number)]
 
 
-class Facts(BaseModel):
+class StatedFacts(BaseModel):
     """A table of a TOML file, which refuses unknown keys."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
-class CountedBoard(Facts):
+class CountedBoard(StatedFacts):
     """A board that counts for a competition, as its TOML names it."""
 
     problem: StrictInt | Name  # an id or a name
@@ -39,7 +39,7 @@ class CountedBoard(Facts):
     weight: _Amount = 1
 
 
-class Rule(Facts):
+class Rule(StatedFacts):
     """What every way of scoring a competition has."""
 
     boards: tuple[CountedBoard, ...] = Field((), max_length=MOST_BOARDS)

@@ -62,6 +62,11 @@ def hint(command: str, problem: Problem, gpu: str | None = None, rest: str = "")
     return f"`{' '.join(words)}`"
 
 
+def submissions_hint(word: str) -> str:
+    """What to try for someone with no ranked result. `word` is from `Visit.word_for`."""
+    return f"`/submissions {word}` shows what they have sent."
+
+
 def problem_name(problem: Problem) -> str:
     """A problem's name and id, as markdown."""
     return f"{plain(problem.name)} ({problem.id})"

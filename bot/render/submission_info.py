@@ -1,12 +1,11 @@
-"""A submission in words: who sent it, how it ranks, and its times shape by shape."""
+"""A submission in words: how it ranks, and its times shape by shape."""
 
 from collections.abc import Sequence
 
 from bot.core.shapes import Timing
-from bot.core.submission_info import GpuResult, SubmissionInfo, WhyNotCounted
-from bot.core.text import bold_name, counted, length, plain
-from bot.render.numbers import Unit, stamp, time_text
-from bot.render.phrases import problem_name
+from bot.core.submission_info import GpuResult, WhyNotCounted
+from bot.core.text import counted, length, plain
+from bot.render.numbers import Unit, time_text
 from bot.render.reply import small
 from bot.render.shapes import MOST_ROWS, shape_table
 from bot.render.winners import winner_line
@@ -28,12 +27,6 @@ _REASONS = {
 def reason_text(reason: WhyNotCounted) -> str:
     """A clause that can follow "does not count:"."""
     return _REASONS[reason]
-
-
-def byline(submission: SubmissionInfo) -> str:
-    """Who sent it, to which problem, and when."""
-    line = f"{bold_name(submission.person)} · {problem_name(submission.problem)} · {stamp(submission.sent_at)}"
-    return f"{line} (after the deadline)" if submission.is_late else line
 
 
 def result_line(result: GpuResult) -> str:

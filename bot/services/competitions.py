@@ -13,6 +13,7 @@ from bot.core.moments import parse_moment
 from bot.core.people import matching
 from bot.core.requests import Standings
 from bot.core.text import plain
+from bot.render.phrases import hint
 from bot.render.reply import MOST_OPTIONS
 from bot.services.visit import Visit
 
@@ -48,7 +49,7 @@ def require_competition(visit: Visit, typed: str) -> Competition:
         for competition in visit.services.settings.competitions
         if any(board.problem.id == problem.id for board in boards_of(visit, competition))
     ]
-    advice = what_to_try(counting_it) if counting_it else f"`/top {problem.id}` has its ranking."
+    advice = what_to_try(counting_it) if counting_it else f"{hint('top', problem)} has its ranking."
     raise Mistake(f"**{plain(problem.name)}** is a problem, not a competition. {advice}")
 
 

@@ -24,7 +24,7 @@ class Sample(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Contrast:
+class TagContrast:
     """A board's entries with one tag, against those without. It shows no cause."""
 
     tag: str
@@ -45,7 +45,7 @@ class Separation:
 
     top_count: int
     other_count: int
-    contrasts: tuple[Contrast, ...]  # of every tag in use, the strongest first
+    contrasts: tuple[TagContrast, ...]  # of every tag in use, the strongest first
 
     @property
     def count(self) -> int:
@@ -56,7 +56,7 @@ class Separation:
         return self.count < FEWEST_TO_TELL
 
     @property
-    def faster(self) -> tuple[Contrast, ...]:
+    def faster(self) -> tuple[TagContrast, ...]:
         """The tags that clearly go with fast entries. There are none on a board that is too small."""
         if self.is_too_small:
             return ()
@@ -91,7 +91,7 @@ def separation(samples: Iterable[Sample]) -> Separation:
             continue
         without = [sample.seconds for sample in ordered if tag not in sample.tags]
         top_users = sum(position < top_count for position in users)
-        contrast = Contrast(
+        contrast = TagContrast(
             tag=tag,
             top_users=top_users,
             other_users=len(users) - top_users,

@@ -39,7 +39,7 @@ MOST_LATER = 100
 
 
 @dataclass(frozen=True)
-class Member:
+class FamilyMember:
     """A final best in a family."""
 
     entry: RankedEntry
@@ -52,7 +52,7 @@ class Member:
 class Families:
     """The final bests of one board that share most of their code, directly or through one another."""
 
-    families: tuple[tuple[Member, ...], ...] = ()  # each of two or more. They and their members are in order of rank
+    families: tuple[tuple[FamilyMember, ...], ...] = ()  # each of two or more; both levels are in order of rank
     compared: int = 0  # the open final bests with enough code of their own, in a family or not
     completeness: Completeness = Completeness()  # noqa: RUF009
     code_ids: Sequence[int] = ()  # what it is made from, for the gate

@@ -9,7 +9,7 @@ from bot.core.model import Attempt, Person, Submission
 from bot.core.text import bold_name, counted, plain
 from bot.core.words.terms import Term, Wants, Words
 from bot.core.words.vocabulary import Kind, number_in
-from bot.render.phrases import board_name, problem_name
+from bot.render.phrases import board_name, problem_name, submissions_hint
 from bot.services.visit import Visit
 
 ONE_SUBMISSION = Wants((Kind.ID, Kind.PLACE, Kind.PERSON, Kind.PROBLEM, Kind.GPU))
@@ -96,7 +96,7 @@ def _best_of(visit: Visit, board: Board, person: Person) -> Attempt:
     if board.problem.is_loading:
         advice = "It is still loading, so try again in a minute."
     else:
-        advice = f"`/submissions {visit.word_for(person)}` shows what they have sent."
+        advice = submissions_hint(visit.word_for(person))
     raise Mistake(f"{bold_name(person)} is not ranked on {board_name(board)}. {advice}")
 
 

@@ -36,5 +36,5 @@ class DiscordVisit(Visit):
         self.interaction = interaction
 
     def find_submission(self, typed: str) -> Submission:
-        """By its id, or by a person or a place and a problem."""
+        """By its id, or by a person or a place and a problem. Kept for cogs written against the first release."""
         return pick_one(self, typed).submission

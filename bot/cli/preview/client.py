@@ -13,7 +13,7 @@ from cogs.support.courier import DiscordCourier
 
 
 @dataclass(frozen=True)
-class Caller:
+class PreviewCaller:
     """What the cogs know of whoever sent an interaction."""
 
     id: int
@@ -29,7 +29,7 @@ class PreviewBot(KernelRank):
 
     def __init__(self, services: Services) -> None:
         super().__init__(services)
-        self.callers: dict[int, Caller] = {}  # by simcord's id
+        self.callers: dict[int, PreviewCaller] = {}  # by simcord's id
         self.latest: discord.Interaction | None = None
         self.replies_finished = 0
 

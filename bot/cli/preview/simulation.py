@@ -10,7 +10,7 @@ from dataclasses import replace
 import simcord
 
 from bot.cli.preview.api import Api
-from bot.cli.preview.client import Caller, PreviewBot, PreviewCourier
+from bot.cli.preview.client import PreviewBot, PreviewCaller, PreviewCourier
 from bot.cli.preview.demo import compete, examples, welcome
 from bot.cli.preview.people import personas
 from bot.cli.preview.server import serving
@@ -46,7 +46,7 @@ async def simulated_server(
                 Viewer(env, guild.add_member(user), persona, bot, stage)
                 for user, persona in zip(users, cast, strict=True)
             ]
-            bot.callers = {viewer.id: Caller(viewer.caller_id, viewer.name) for viewer in viewers}
+            bot.callers = {viewer.id: PreviewCaller(viewer.caller_id, viewer.name) for viewer in viewers}
             await bot.register_commands()
             await stage.set_clock()
             yield env, viewers, channel

@@ -12,7 +12,7 @@ from bot.core.results import Activity, Results
 from bot.core.shown import BoardInfo, RankedEntry
 from bot.core.snapshot import Snapshot
 from bot.core.winners import first_at_deadline, late_leaders
-from bot.features.profile.value import ProfileActivity, ProfilePage, ProfileRow, Stage
+from bot.features.profile.value import BoardStage, ProfileActivity, ProfilePage, ProfileRow
 from bot.render.coverage import has_only_counting
 from bot.render.reply import Page
 
@@ -35,7 +35,7 @@ def profile_page(request: Profile, snapshot: Snapshot, person: Person, now: date
         if board.has_entered(person)
     ]
     # Of two equal ranks, the one on the busier board comes first.
-    rows.sort(key=lambda row: (list(Stage).index(row.stage), row.medal_rank or row.rank or inf, -row.board.ranked))
+    rows.sort(key=lambda row: (list(BoardStage).index(row.stage), row.medal_rank or row.rank or inf, -row.board.ranked))
     page = Page.of(request.page, len(rows), PAGE_SIZE)
     medal_ranks = [row.medal_rank for row in rows]
     return ProfilePage(
@@ -52,10 +52,10 @@ def _row(board: Board, results: Results, person: Person, now: datetime) -> Profi
     problem = board.problem
     place = board.ranking().place_of(person)
     stage = _stage(results, now)
-    medal_place = board.ranking_at_deadline.place_of(person) if stage is Stage.ENDED else None
+    medal_place = board.ranking_at_deadline.place_of(person) if stage is BoardStage.ENDED else None
     medal_rank = medal_place.rank if medal_place else None
 
-    leads_without_winning = stage is Stage.ENDED and medal_rank != 1 and person in late_leaders(board)
+    leads_without_winning = stage is BoardStage.ENDED and medal_rank != 1 and person in late_leaders(board)
     return ProfileRow(
         board=BoardInfo.of(board),
         entry=RankedEntry.at(place, problem) if place else None,
@@ -65,13 +65,13 @@ def _row(board: Board, results: Results, person: Person, now: datetime) -> Profi
     )
 
 
-def _stage(results: Results, now: datetime) -> Stage:
+def _stage(results: Results, now: datetime) -> BoardStage:
     problem = results.problem
     if is_decided(results, now):
-        return Stage.ENDED
+        return BoardStage.ENDED
     if problem.closes_at is None or problem.never_ends:
-        return Stage.ENDLESS
-    return Stage.RUNNING if problem.takes_entries(now) else Stage.NOT_FINAL
+        return BoardStage.ENDLESS
+    return BoardStage.RUNNING if problem.takes_entries(now) else BoardStage.NOT_FINAL
 
 
 def _total(activities: Mapping[Results, Activity]) -> ProfileActivity:

@@ -10,7 +10,7 @@ from bot.core.winners import Winners
 from bot.render.reply import Page
 
 
-class Stage(StrEnum):
+class BoardStage(StrEnum):
     """How final a board's places are, in the order in which boards are listed."""
 
     RUNNING = "running"
@@ -26,7 +26,7 @@ class ProfileRow:
     board: BoardInfo
     entry: RankedEntry | None  # their official place, in which late entries count
     medal_rank: int | None  # at the deadline; None until the board has ended, or if they were not ranked then
-    stage: Stage
+    stage: BoardStage
     winners_instead: Winners | None  # who won, where this person is a late leader who did not
 
     @property
@@ -37,7 +37,7 @@ class ProfileRow:
     @property
     def has_moved(self) -> bool:
         """Whether late entries have changed their rank."""
-        return self.stage is Stage.ENDED and self.rank != self.medal_rank
+        return self.stage is BoardStage.ENDED and self.rank != self.medal_rank
 
 
 @dataclass(frozen=True)

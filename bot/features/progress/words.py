@@ -10,6 +10,7 @@ from bot.core.text import bold_name
 from bot.core.words.terms import Wants, Words
 from bot.core.words.vocabulary import Kind
 from bot.features.progress.page import MOST_RIVALS
+from bot.render.phrases import submissions_hint
 from bot.services.typed import user_and_problem
 from bot.services.visit import Visit
 
@@ -47,7 +48,7 @@ def _last_worked_on(visit: Visit, person: Person) -> int:
         if activity and any(board.has_entered(person) for board in results.boards):
             last_sent[problem.id] = activity.last
     if not last_sent:
-        advice = f"`/submissions {visit.word_for(person)}` shows what they have sent."
+        advice = submissions_hint(visit.word_for(person))
         raise Mistake(f"{bold_name(person)} has no ranked attempts yet. {advice}")
     return max(last_sent, key=lambda problem_id: last_sent[problem_id])
 

@@ -23,7 +23,7 @@ from bot.features.standings.value import (
     ScoringMethod,
     StandingsPage,
     StandingsRow,
-    View,
+    StandingsView,
 )
 from bot.render.reply import Page
 from bot.services.answers import answers
@@ -82,10 +82,10 @@ def _competition(request: Standings, visit: Visit) -> Competition:
     raise Mistake(GONE)
 
 
-def _view(request: Standings) -> View:
+def _view(request: Standings) -> StandingsView:
     if request.first_board:
-        return View.BOARDS
-    return View(request.view) if request.view in tuple(View) else View.TOTALS
+        return StandingsView.BOARDS
+    return StandingsView(request.view) if request.view in tuple(StandingsView) else StandingsView.TOTALS
 
 
 def _firsts(overall: OverallRanking, listed: Sequence[int]) -> list[OverallPlace]:

@@ -10,7 +10,7 @@ from bot.render.phrases import chart_credit
 
 
 @dataclass(frozen=True)
-class GridRow:
+class PlaceGridRow:
     """One person's overall place, and their place on each board."""
 
     rank: int
@@ -25,7 +25,7 @@ class PlaceGrid(Chart):
     """A row for each person, and a column for each board."""
 
     boards: tuple[str, ...]
-    rows: tuple[GridRow, ...]
+    rows: tuple[PlaceGridRow, ...]
 
     drawn_by: ClassVar[str] = "bot.features.standings.drawing:draw"
 
@@ -35,7 +35,7 @@ def places_chart(standings: StandingsPage) -> PlaceGrid:
     name_of = distinct_names([row.person for row in standings.rows])
     marked = standings.subject.person if standings.subject else None
     rows = tuple(
-        GridRow(
+        PlaceGridRow(
             row.group_rank or row.rank, name_of[row.person], fallback_name(row.person), row.places, row.person == marked
         )
         for row in standings.rows

@@ -3,7 +3,7 @@
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from bot.features.standings.chart import GridRow, PlaceGrid
+from bot.features.standings.chart import PlaceGrid, PlaceGridRow
 from bot.render.charts import style
 
 _ROW, _TITLE, _BELOW, _NAMES, _CHARACTER = 0.36, 0.8, 0.45, 2.55, 0.115  # inches
@@ -34,7 +34,7 @@ def draw(chart: PlaceGrid) -> bytes:
     return style.png(figure)
 
 
-def _draw_row(axes: Axes, row: GridRow, down: float, column: float) -> None:
+def _draw_row(axes: Axes, row: PlaceGridRow, down: float, column: float) -> None:
     name = style.drawable_name(row.name, 14, row.fallback_name)
     axes.text(0.55, down, str(row.rank), ha="right", va="center", size=14, color=style.MUTED)
     axes.text(0.68, down, name, va="center", size=15, weight="bold" if row.is_marked else "normal")

@@ -15,13 +15,17 @@ from bot.features.standings.value import (
     Contender,
     MethodName,
     StandingsPage,
-    View,
+    StandingsView,
 )
 from bot.render.numbers import needed_speed_up, stamp, time_text
 from bot.render.phrases import board_caption
 from bot.render.reply import Button, Menu, Option, Page, Reply, small
 
-_VIEW_LABELS = {View.TOTALS: "Totals", View.BOARDS: "Places by board", View.METHOD: "How it is scored"}
+_VIEW_LABELS = {
+    StandingsView.TOTALS: "Totals",
+    StandingsView.BOARDS: "Places by board",
+    StandingsView.METHOD: "How it is scored",
+}
 
 
 def standings_reply(standings: StandingsPage) -> Reply:
@@ -29,7 +33,7 @@ def standings_reply(standings: StandingsPage) -> Reply:
     blocks = [f"### {plain(standings.competition)} · unofficial standings"]
     labels = left_out(standings)
     menu = _boards_menu(standings)
-    if standings.view is View.METHOD:
+    if standings.view is StandingsView.METHOD:
         blocks += [*method_in_full(standings), plain(standings.method.note, 240)]
         return Reply(blocks, [_view_buttons(standings), menu], labels=labels)
 
@@ -43,7 +47,7 @@ def standings_reply(standings: StandingsPage) -> Reply:
         blocks.append(f"{_place(standings, standings.caller)}.")
     blocks.append(small(_when(standings), _size(standings)))
     chart = None
-    if standings.rows and standings.view is View.BOARDS:
+    if standings.rows and standings.view is StandingsView.BOARDS:
         chart = places_chart(standings)
     elif standings.rows:
         blocks.append(standings_table(standings))
@@ -63,10 +67,10 @@ def _view_buttons(standings: StandingsPage) -> list[Button]:
     buttons = [
         Button(label, replace(request, view=view.value))
         for view, label in _VIEW_LABELS.items()
-        if view is not standings.view and (standings.rows or view is not View.BOARDS)
+        if view is not standings.view and (standings.rows or view is not StandingsView.BOARDS)
     ]
     subject, own_page = standings.subject, standings.subject_page
-    if subject and own_page and own_page != standings.page and standings.view is not View.METHOD:
+    if subject and own_page and own_page != standings.page and standings.view is not StandingsView.METHOD:
         buttons.append(Button("My place" if subject.is_me else "Their place", replace(request, page=own_page)))
     return buttons
 

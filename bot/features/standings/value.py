@@ -11,7 +11,7 @@ from bot.core.shown import BoardInfo
 PAGE_SIZE = 15
 
 
-class View(StrEnum):
+class StandingsView(StrEnum):
     """What a reply shows under its first lines."""
 
     TOTALS = ""
@@ -108,7 +108,7 @@ class StandingsPage:
     boards: tuple[CompetitionBoard, ...]
     missing_boards: tuple[MissingBoard, ...]
     repeated_boards: tuple[str, ...]  # as the rule names them the second time
-    view: View
+    view: StandingsView
     as_of: datetime | None  # None: the deadlines, or now
     is_frozen: bool  # no new result will arrive in this data
     ranked: int  # how many people

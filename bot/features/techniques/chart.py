@@ -14,7 +14,7 @@ MOST_COLUMNS = 18
 
 
 @dataclass(frozen=True)
-class GridRow:
+class TagGridRow:
     """One person."""
 
     rank: int
@@ -29,7 +29,7 @@ class TechniqueGrid(Chart):
 
     columns: tuple[str, ...]
     toolchain_count: int  # the first columns
-    rows: tuple[GridRow, ...]
+    rows: tuple[TagGridRow, ...]
 
     drawn_by: ClassVar[str] = "bot.features.techniques.drawing:draw"
 
@@ -48,7 +48,7 @@ def technique_grid(techniques: BoardTechniques) -> TechniqueGrid | None:
     for each in techniques.top:
         person = each.entry.person
         uses = None if each.tags is None else tuple(tag in each.tags for tag in columns)
-        rows.append(GridRow(each.entry.rank, names[person], fallback_name(person), uses))
+        rows.append(TagGridRow(each.entry.rank, names[person], fallback_name(person), uses))
 
     title = f"What the top {len(rows)} use · {board_caption(techniques.board)}"
     counts = ", ".join(f"{tag} {users[tag]}" for tag in used)

@@ -10,7 +10,7 @@ from bot.render.phrases import board_name
 from bot.render.reply import Menu, Option, Reply, board_menu, small
 from bot.render.tags import DETECTED, tag_list
 from bot.services.findings import TAGS
-from bot.services.ideas import FEWEST_TO_TELL, Contrast, Separation
+from bot.services.ideas import FEWEST_TO_TELL, Separation, TagContrast
 
 _MOST_LEADS, _MOST_ROWS = 3, 10
 _ROOM_FOR_REST = 160  # for the tags that get no row
@@ -61,7 +61,7 @@ def _lead(apart: Separation) -> str:
     return "\n".join(("**What sets the top apart**", *lines))
 
 
-def _finding(contrast: Contrast, apart: Separation) -> str:
+def _finding(contrast: TagContrast, apart: Separation) -> str:
     text = (
         f"- `{contrast.tag}`: {contrast.top_users} of the top {apart.top_count}, "
         f"and {contrast.other_users:,} of the other {apart.other_count:,}."

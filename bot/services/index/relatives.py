@@ -18,7 +18,7 @@ from bot.services.feed import ResultsFeed
 from bot.services.index import sharing
 from bot.services.index.problems import BEST, IndexedProblem, attempt_of
 from bot.services.index.store import IndexReader
-from bot.services.lineage import MOST_LATER, Member, Relative
+from bot.services.lineage import MOST_LATER, FamilyMember, Relative
 
 # A file is looked up by a sample of its fingerprints, the probes. Each is one bit of a bigint.
 _PROBES = 63
@@ -75,7 +75,7 @@ class Matcher:
         later = await self._compared(heirs.take(np.sort(firsts)[:MOST_LATER]), file, own, are_later=True)
         return next(iter(earlier), None), later
 
-    async def families(self, board: Board, finals: Rows) -> tuple[list[tuple[Member, ...]], int]:
+    async def families(self, board: Board, finals: Rows) -> tuple[list[tuple[FamilyMember, ...]], int]:
         """The families among a board's final bests, and how many of those could be compared."""
         finals = await self._open(finals)
         files = await self._reader.fingerprints(self._problems, finals["code_id"].tolist())
@@ -94,10 +94,10 @@ class Matcher:
             shares[one] = shares[other] = share
         senders = Counter(files[code_id].whole for _, code_id, _ in compared)
 
-        def member(position: int) -> Member:
+        def member(position: int) -> FamilyMember:
             entry, code_id, _ = compared[position]
             is_same = senders[files[code_id].whole] > 1
-            return Member(entry, code_id, 1.0 if is_same else shares[position], is_same)
+            return FamilyMember(entry, code_id, 1.0 if is_same else shares[position], is_same)
 
         groups = sharing.groups((one, other) for one, other, _ in links)
         return [tuple(map(member, group)) for group in groups], len(compared)

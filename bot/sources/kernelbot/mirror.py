@@ -20,7 +20,7 @@ from bot.core.rows import FIRST_MODES, RUN, SUBMISSION, Job, Names, Rows, betwee
 from bot.core.snapshot import Snapshot
 from bot.sources.kernelbot.database import SourceDatabase
 from bot.sources.kernelbot.packed import Numbering, unpack_runs, unpack_submissions
-from bot.sources.kernelbot.table import BLOCK, Checksums, Table, differing_ranges
+from bot.sources.kernelbot.table import BLOCK, Checksums, MirroredTable, differing_ranges
 from bot.sources.kernelbot.uses import CodeUses
 
 # Ids become visible out of order, and `done` is set late, so each poll reads this many known rows again.
@@ -46,8 +46,8 @@ class Mirror:
         """`known` say when entries closed. By default they are the packaged competitions."""
         self._source = source
         self._competitions = known or competitions()
-        self._submissions = Table(SUBMISSION, "checksum")
-        self._runs = Table(RUN, "id")
+        self._submissions = MirroredTable(SUBMISSION, "checksum")
+        self._runs = MirroredTable(RUN, "id")
         self._people = Numbering()
         self._gpus = Numbering()
         self._modes = Numbering(FIRST_MODES)
@@ -128,7 +128,9 @@ class Mirror:
             await self._repair(self._runs, self._read_runs, "run_checksums")
         await self._read_names([id_ for id_ in self._people if self._owed >= Depth.AUDIT or id_ not in self._named])
 
-    async def _read_up_to(self, last_id: int, table: Table, read: Callable[[int, int], Awaitable[None]]) -> None:
+    async def _read_up_to(
+        self, last_id: int, table: MirroredTable, read: Callable[[int, int], Awaitable[None]]
+    ) -> None:
         low = 0 if self._owed is Depth.RELOAD else max(min(table.last_id, last_id) - OVERLAP, 0)
         high = max(table.last_id, last_id)
         # Rows that are already here are compared a part at a time, not held twice.
@@ -199,7 +201,7 @@ class Mirror:
         return theirs != self._submissions.checksums(ids)
 
     async def _repair(
-        self, table: Table, read: Callable[[int, int], Awaitable[None]], query: str, *args: object
+        self, table: MirroredTable, read: Callable[[int, int], Awaitable[None]], query: str, *args: object
     ) -> None:
         """Reads again each block of rows whose checksum is not the database's."""
         theirs = _to_checksums(await self._source.fetch(query, BLOCK, *args, seconds=_SCAN_SECONDS))

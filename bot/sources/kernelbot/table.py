@@ -15,7 +15,7 @@ BLOCK = 8192
 Checksums: TypeAlias = Mapping[int, tuple[int, int]]
 
 
-class Table:
+class MirroredTable:
     """Rows sorted by id. `rows` is replaced and never changed, so a snapshot may keep it."""
 
     def __init__(self, layout: np.dtype[np.void], checksum_column: str) -> None:
