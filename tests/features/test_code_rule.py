@@ -95,6 +95,25 @@ async def test_code_sent_to_a_closed_problem_too_reads_like_code_the_host_withho
     assert not await shows_code(chat, shared, by=IDS["cy"], private=True)
 
 
+async def test_a_number_that_is_both_ids_does_not_tell_whose_file_it_is(world, chat):
+    await world.problem(deadline=FUTURE)
+    own = await world.code(MARK)
+    await world.submit("ada", 10, code=MARK, id=100)
+    await world.submit("bob", 10, code=MARK, id=own)
+
+    async def answers():
+        callers = [{}, {"private": True}, {"by": IDS["cy"]}]
+        replies = [await chat.slash("code", id=own, **caller) for caller in callers]
+        return [(reply.text, reply.labels) for reply in replies]
+
+    with_the_same_file = await answers()
+    await world.sql("UPDATE submission SET code_id = $1 WHERE id = $2", await world.code("another"), own)
+    await chat.restart()
+
+    assert await answers() == with_the_same_file
+    assert with_the_same_file[2][0].startswith(f"If you meant submission id {own}")
+
+
 async def test_code_with_no_public_submission_does_not_exist(world, chat):
     await world.problem()
     await world.problem(900, "hidden", closed=True)
@@ -143,34 +162,3 @@ async def test_a_submission_id_that_is_no_code_id_opens_its_code_under_the_rule(
     assert await shows_code(chat, 5001, by=IDS["bob"], private=True)
     closed, absent = [await chat.slash("code", id=id_, by=IDS["bob"], private=True) for id_ in (5002, 5003)]
     assert closed.text == absent.text.replace("5003", "5002")
-
-
-async def test_a_closed_problem_looks_like_one_that_does_not_exist(world, chat):
-    await world.problem()
-    await world.submit("ada", 10)
-
-    async def answers():
-        asked = [
-            (name, {"problem": typed}) for name in ("top", "problem", "stats", "records") for typed in ("900", "hiden")
-        ]
-        asked += [("problems", {}), ("profile", {"user": "bob"}), ("profile", {}), ("submission", {"id": 50})]
-        asked += [("compare", {"first": 1, "second": 50}), ("code", {"id": 50}), ("export", {"problem": "hidden"})]
-        suggested = [
-            ("top", "problem", "hid"),
-            ("top", "gpu", ""),
-            ("profile", "user", "bo"),
-            ("submission", "id", "50"),
-        ]
-        return [(await chat.slash(name, **options)).text for name, options in asked] + [
-            await chat.suggest(name, focus, **{focus: typed}) for name, focus, typed in suggested
-        ]
-
-    before = await answers()
-    await world.problem(900, "hidden", gpus=("X1",), closed=True)
-    await world.submit("bob", 10, 900, "X1", id=50)
-    await world.submit("ada", 10, 900, "X1")
-    await chat.caught_up()
-    assert await answers() == before
-    await world.set_visibility(900, "public")
-    await chat.caught_up()
-    assert all(old != new for old, new in zip(before, await answers(), strict=True))

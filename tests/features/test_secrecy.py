@@ -1,5 +1,6 @@
 """No command, suggestion or control leads to a secret. A new one is covered without being listed."""
 
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -138,3 +139,43 @@ async def test_no_path_leads_to_shut_code_or_to_anything_secret(world, chat, del
     assert any(MARK in each.value for each in as_author)
     assert any(time in each.value for each in as_author for time in SHAPE_TIME)
     assert len(as_stranger) > 300
+
+
+async def test_a_closed_problem_looks_like_one_that_does_not_exist(world, chat, delivered):
+    await world.problem()
+    await world.submit("ada", 10)
+    words = {
+        "problem": ["900", "595", "hidden", "hiden", "hid"],
+        "competition": ["900", "hidden"],
+        "gpu": ["X1"],
+        "user": ["me", "bob", "bo"],
+        "id": [50],
+        "first": [1, 50],
+        "second": [50],
+    }
+    await chat.start()
+
+    async def answers():
+        seen = await Crawler(chat, delivered, words, [50], [("mine.py", b"")]).explore(IDS["ada"])
+        return {each.asked: re.sub(r"<t:\d+", "<t:", each.text) for each in seen}
+
+    before = await answers()
+    await world.problem(900, "hidden", gpus=("X1",), closed=True)
+    await world.submit("bob", 10, 900, "X1", id=50)
+    await world.submit("ada", 10, 900, "X1")
+    await chat.caught_up()
+    assert await answers() == before
+
+    await world.set_visibility(900, "public")
+    await chat.caught_up()
+    after = await answers()
+    # The crawl does reach the problem, its submission, its GPU and its entrant, once they may be known.
+    telling = [
+        r"/(top|problem|stats|records|export) \{'problem': '(900|hidden|hiden)', 'private'",
+        r"/(problems|profile|submission|code) ",
+        r"/compare \{'first': 1, 'second': 50",
+        r"suggestions for /top .*('problem': 'hid'|'gpu': '')",
+        r"suggestions for /(profile .*'bo'|submission .*50)",
+    ]
+    for pattern in telling:
+        assert {before[asked] != after[asked] for asked in before if re.match(pattern, asked)} == {True}, pattern

@@ -75,9 +75,10 @@ def attempt_on(submission: Submission, gpu_key: str) -> Attempt | None:
 
 
 def namesake_of(code: Code, snapshot: Snapshot) -> Namesake | None:
-    """The submission whose id is this code id. None if there is none, or both lead to the same file."""
+    """The submission whose id is this code id. None if there is none, or the reader may know that it sent this file."""
     submission = snapshot.submission(code.id)
-    if submission is None or submission.code_id == code.id:
+    # Not by the submission's code id, which is as secret as its code.
+    if submission is None or submission.id in code.submission_ids:
         return None
     return Namesake(submission.id)
 
