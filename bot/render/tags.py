@@ -11,6 +11,11 @@ DETECTED = "Ideas are detected, and can be wrong"
 _LONGEST_NAME = 32
 
 
+def unread_remark(count: int) -> str:
+    """For a reply whose counts of entries leave some out."""
+    return f"{counted(count, 'entry', 'entries')} left out: no code that could be read"
+
+
 def code_span(text: str, limit: int = _LONGEST_NAME) -> str:
     """An author's text as inline code, which only a backtick could end."""
     clipped = clip(one_line(text[: limit * 8]), limit)

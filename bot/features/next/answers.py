@@ -112,6 +112,7 @@ async def _advice(board: Board, mine: Mine | None, visit: Visit) -> Advice:
         advice,
         faster_count=len(field.faster),
         slower_count=len(field.slower),
+        unread_count=sum(source.ranked for source in sources) - len(bests),
         ideas=tuple(ideas_for(mine, field, fits)),
         read_first=read_first(mine, list(filter(is_worth_reading, field.faster)), seconds),
     )

@@ -9,7 +9,7 @@ from bot.kernels import TECHNIQUES
 from bot.render.numbers import time_text, times
 from bot.render.phrases import board_name
 from bot.render.reply import Button, File, Menu, Reply, board_menu, small
-from bot.render.tags import DETECTED, languages, tag_list
+from bot.render.tags import DETECTED, languages, tag_list, unread_remark
 from bot.services.findings import OpenBest
 
 _ROOM_FOR_TAGS = 70
@@ -28,6 +28,8 @@ def advice_reply(advice: Advice) -> Reply:
 
     ideas = [_idea(number, idea, advice, advice.mine) for number, idea in enumerate(advice.ideas, 1)]
     remarks = ["These go with fast times, but may not cause them"] if ideas else []
+    if advice.unread_count:
+        remarks.append(unread_remark(advice.unread_count))
     if advice.is_for_upload:
         remarks.append("Your file was not run or kept")
     examples = [

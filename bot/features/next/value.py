@@ -46,6 +46,7 @@ class Advice:
     why_no_file: str = ""  # where there is no `mine`
     faster_count: int = 0
     slower_count: int = 0
+    unread_count: int = 0  # entries of the sources that are in neither count, for want of code that could be read
     ideas: tuple[Idea, ...] = ()
     read_first: OpenBest | None = None
     path: tuple[OpenBest, ...] = ()  # from simplest to fastest, where there is no `mine`

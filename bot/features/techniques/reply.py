@@ -8,7 +8,7 @@ from bot.render.blocks import table
 from bot.render.numbers import time_text
 from bot.render.phrases import board_name
 from bot.render.reply import Menu, Option, Reply, board_menu, small
-from bot.render.tags import DETECTED, tag_list
+from bot.render.tags import DETECTED, tag_list, unread_remark
 from bot.services.findings import TAGS
 from bot.services.ideas import FEWEST_TO_TELL, Separation, TagContrast
 
@@ -93,7 +93,7 @@ def _small_print(techniques: BoardTechniques) -> str:
         remarks.append("These go with fast times, but may not cause them")
     unread = techniques.board.ranked - techniques.separation.count
     if unread:
-        remarks.append(f"{counted(unread, 'entry', 'entries')} left out: no code that could be read")
+        remarks.append(unread_remark(unread))
     return small(*remarks, DETECTED)
 
 

@@ -85,3 +85,17 @@ async def test_an_example_opens_on_its_own_authors_card_whoever_else_sent_the_fi
 
     assert "From **ada**'s 10.000 µs" in example.text
     assert opened.text.startswith("### ada · 10.000 µs")
+
+
+async def test_counts_say_how_many_entries_they_leave_out(world, chat):
+    await world.problem(597, "nvfp4_gemm")
+    await world.submit("ada", 10, 597, code=FAST)
+    await world.submit("cy", 11, 597, code=b"\x00\xff packed")
+    await world.submit("bob", 15, 597, code=MINE)
+
+    partly_read = await chat.slash("next", problem="597", by=IDS["bob"])
+
+    assert "Your best (#3, 15.000 µs)" in partly_read.text
+    assert "In 1 of 1 faster entry." in partly_read.text
+    assert "1 entry left out: no code that could be read" in partly_read.text
+    assert "left out" not in (await chat.slash("next", problem="595", by=IDS["bob"])).text
