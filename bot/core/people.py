@@ -13,8 +13,6 @@ from bot.core.model import Person
 from bot.core.text import bold_name, counted, display_name, one_line, plain
 
 _MENTION = re.compile(r"<@!?(\d+)>")
-# One word that needs no quoting or escaping, and cannot be taken for an id.
-_PLAIN_NAME = re.compile(r"(?!me$)[a-z_][\w.-]{0,23}", re.ASCII | re.IGNORECASE)
 
 
 @lru_cache(maxsize=8192)
@@ -131,10 +129,3 @@ class Directory:
             "Give one of these ids instead of the name, or pick from the list as you type."
         )
         return "\n".join((question, *options))
-
-
-def as_typed(person: Person, directory: Directory) -> str:
-    """One word that means this person in a command, or nothing if there is none."""
-    if _PLAIN_NAME.fullmatch(person.name) and not directory.has_namesake(person):
-        return person.name
-    return person.id if person.id.isascii() and person.id.isalnum() else ""

@@ -8,7 +8,6 @@ from bot.core.board import Board
 from bot.core.catalog import find_board, find_problem
 from bot.core.errors import Mistake
 from bot.core.model import Person, Submission
-from bot.core.people import as_typed
 from bot.core.results import Results
 from bot.core.snapshot import Snapshot
 from bot.core.text import plain
@@ -105,7 +104,7 @@ class Visit:
 
     def word_for(self, person: Person) -> str:
         """For a hint that can be typed as it stands."""
-        return as_typed(person, self.snapshot.people) or "NAME"
+        return self.vocabulary.word_for(person) or "NAME"
 
     # What buttons carry.
 

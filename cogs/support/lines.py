@@ -136,7 +136,7 @@ PersonLine = Annotated[str, Line(ONE_PERSON)]
 def _name_or_id(visit: DiscordVisit, user_id: str) -> str:
     """The name, which others will see in the command, unless it could be read as something else.
 
-    Unlike `as_typed`, it may be several words of any script: nobody has to type it, and a
+    Unlike `word_for`, it may be several words of any script: nobody has to type it, and a
     suggestion is not markdown.
     """
     person = visit.snapshot.people.by_id(user_id)

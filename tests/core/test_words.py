@@ -140,3 +140,22 @@ def test_no_word_is_dropped(parts, wants):
         return
     assert " ".join(text for _, text in found).replace(",", " ").split() == line.replace(",", " ").split()
     assert all(kind in wants.kinds for kind, _ in found)
+
+
+@pytest.mark.parametrize(
+    ("name", "word"),
+    [
+        ("gau.nernst", "gau.nernst"),
+        *((name, f"@{name}") for name in ("gemv", "nvfp4", "b200", "All", "vs.")),
+        ("u1", "@u1"),  # someone else's user id
+        *((name, "u0") for name in ("me", "twin", "Jo March", "595")),
+    ],
+)
+def test_the_word_for_a_person_is_read_as_them_and_as_nothing_else(name, word):
+    person = Person("u0", name)
+    snapshot = snapshot_of([Sent(each, 1e-5, START) for each in (person, Person("u1", "twin"))])
+    vocabulary = Vocabulary(snapshot, competitions())
+
+    assert vocabulary.word_for(person) == word
+    words = read(f"595 B200 {word}", Wants((PERSON, PROBLEM, COMPETITION, GPU, ALL, VS)), vocabulary)
+    assert snapshot.people.find(words.person) == person

@@ -10,7 +10,8 @@ from rapidfuzz import fuzz
 
 from bot.core.catalog import gpus_called, problems_called, suggest_gpus, suggest_problems
 from bot.core.competitions import Competition, as_alias, find_competition
-from bot.core.model import Problem
+from bot.core.errors import Mistake
+from bot.core.model import Person, Problem
 from bot.core.people import fold
 from bot.core.snapshot import Snapshot
 from bot.core.text import clip, display_name
@@ -20,6 +21,8 @@ DOT = " · "
 
 _NUMBER = re.compile(r"#?[0-9]+")
 _PLACE = re.compile(r"#[1-9][0-9]{0,4}")
+# One word that needs no quoting or escaping, and cannot be taken for an id.
+_PLAIN_NAME = re.compile(r"(?!me$)[a-z_][\w.-]{0,23}", re.ASCII | re.IGNORECASE)
 _MOST_LABEL_PARTS = 5
 
 
@@ -70,6 +73,16 @@ class Vocabulary:
                 return bool(_PLACE.fullmatch(text))
         return text.lower().removesuffix(".") == str(kind.value)
 
+    def word_for(self, person: Person) -> str:
+        """One word that means this person and nothing else, or nothing if there is none.
+
+        It may be a number, so it is not for a command that takes a submission id.
+        """
+        words = [person.name, f"@{person.name}"] if _PLAIN_NAME.fullmatch(person.name) else []
+        if person.id.isascii() and person.id.isalnum():
+            words.append(person.id)
+        return next((word for word in words if self._means_only(word, person)), "")
+
     def likeness(self, kind: Kind, text: str) -> float:
         """From 0 to 100: how near `text` comes to something of that kind."""
         return max((fuzz.ratio(fold(text), fold(each)) for each in self.near(kind, text)), default=0)
@@ -95,6 +108,14 @@ class Vocabulary:
     @cached_property
     def _gpus(self) -> set[str]:
         return {board.gpu for board in self.snapshot.boards()}
+
+    def _means_only(self, word: str, person: Person) -> bool:
+        if any(self.knows(kind, word) for kind in Kind if kind not in (Kind.PERSON, Kind.ID)):
+            return False
+        try:
+            return self.snapshot.people.find(word) == person
+        except Mistake:
+            return False
 
     def _is_person(self, text: str) -> bool:
         people = self.snapshot.people

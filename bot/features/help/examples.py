@@ -8,8 +8,8 @@ from bot.core.board import Board
 from bot.core.competitions import competition_of, competitions
 from bot.core.counted_boards import find_counted_board
 from bot.core.model import NO_CODE, Person, Problem
-from bot.core.people import as_typed
 from bot.core.snapshot import Snapshot
+from bot.core.words.vocabulary import Vocabulary
 
 _CANDIDATES = 20
 
@@ -40,11 +40,12 @@ def examples_from(snapshot: Snapshot, now: datetime, may_be_open: Callable[[Prob
     if competition:
         found = replace(found, competition=competition)
 
-    person = _climber_on(board, snapshot)
+    vocabulary = Vocabulary(snapshot, competitions())
+    person = _climber_on(board, vocabulary)
     if person is None:
         return found
     *earlier, best = board.best_rows(person)["submission_id"][-2:].tolist()
-    found = replace(found, user=as_typed(person, snapshot.people), submission=str(best))
+    found = replace(found, user=vocabulary.word_for(person), submission=str(best))
     if earlier:
         found = replace(found, earlier=str(earlier[0]))
     submission = snapshot.submission(best)
@@ -74,9 +75,8 @@ def _competition_in(snapshot: Snapshot, board: Board) -> str | None:
     return None
 
 
-def _climber_on(board: Board, snapshot: Snapshot) -> Person | None:
+def _climber_on(board: Board, vocabulary: Vocabulary) -> Person | None:
     """The best person who can be named in one word, if possible with more than one personal best."""
     people = [place.attempt.person for place in board.ranking().places(0, _CANDIDATES)]
-    typable = [person for person in people if as_typed(person, snapshot.people)]
-    climbers = [person for person in typable if len(board.best_rows(person)) > 1]
-    return next(iter(climbers or typable), None)
+    climbers = [person for person in people if len(board.best_rows(person)) > 1]
+    return next(filter(vocabulary.word_for, (*climbers, *people)), None)
