@@ -6,7 +6,7 @@ import pytest
 from bot.core.model import UNIDENTIFIED
 from bot.core.requests import GroupList, decode
 from bot.features.groups.value import MOST_MEMBERS
-from tests.helpers import rows, until
+from tests.helpers import rows, tables, until
 from tests.loopback_discord import GUILD, MANAGE_GUILD, MEMBER, place
 from tests.watching import MANAGER, assert_quiet, next_post
 from tests.world import IDS
@@ -142,6 +142,8 @@ async def test_following_the_group(world, chat):
     post = await next_post(chat)
     assert "**bob** is first of 2 in the group" in post.text
     assert rows(post) == [["1", "3", "20.000", "bob"], ["2", "4", "30.000", "cy"]]
+    assert tables(post)[0][0].split() == ["#", "Overall", "µs", "Name"]
+    assert post.text.rpartition("```\n")[2] == "-# `/top 595 at:deadline group:True` has the whole ranking"
 
 
 async def test_removing_the_bot_deletes_the_group_and_an_outage_does_not(chat, state):
