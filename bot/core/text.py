@@ -5,10 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import TypeVar
 
 from wcwidth import wcwidth
 
 from bot.core.model import Person
+
+T = TypeVar("T")
 
 ELLIPSIS = "…"
 ZERO_WIDTH_SPACE = "\u200b"
@@ -110,8 +113,16 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def some_of(names: Sequence[str], most: int, *, separator: str = ", ", before_last: str = " and ") -> str:
     """A list in words that names at most `most`: `a, b and c`, or `a, b and 3 more`."""
-    if len(names) > most:
-        return f"{separator.join(names[:most])} and {len(names) - most:,} more"
-    if len(names) < 2:
-        return "".join(names)
-    return f"{separator.join(names[:-1])}{before_last}{names[-1]}"
+    return "".join(listed(names, most, separator=separator, before_last=before_last))
+
+
+def listed(items: Sequence[T], most: int, *, separator: str = ", ", before_last: str = " and ") -> list[T | str]:
+    """The pieces of `some_of`, for items that are not plain text."""
+    shown: list[T | str] = list(items[:most])
+    if len(items) > most:
+        shown.append(f"{len(items) - most:,} more")
+        before_last = " and "
+    pieces = shown[:1]
+    for position, item in enumerate(shown[1:], 2):
+        pieces += [before_last if position == len(shown) else separator, item]
+    return pieces

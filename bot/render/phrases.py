@@ -41,7 +41,12 @@ def stale_label(as_of: datetime) -> str:
 
 def board_name(board: Board | BoardInfo) -> str:
     """A board's problem and GPU, as markdown."""
-    return f"{plain(board.problem.name)} · {plain(board.gpu, 24)}"
+    return problem_on_gpu(board.problem, board.gpu)
+
+
+def problem_on_gpu(problem: Problem, gpu: str) -> str:
+    """The same for a run, whose GPU may have no board."""
+    return f"{plain(problem.name)} · {plain(gpu, 24)}"
 
 
 def board_caption(board: Board | BoardInfo) -> str:

@@ -12,7 +12,7 @@ from bot.features.compare.value import ClimbStep, CodeChange, Comparison
 from bot.render.blocks import snippet
 from bot.render.missing import NO_SHAPES, over_upload_limit, source_lacks
 from bot.render.numbers import time_text, times
-from bot.render.phrases import problem_name
+from bot.render.phrases import problem_name, problem_on_gpu
 from bot.render.reply import Button, File, Menu, Option, Reply, room_after, small
 from bot.render.submission_info import reason_text
 from bot.render.tags import DETECTED, tag_line
@@ -71,7 +71,7 @@ def _overall(first: SubmissionInfo, second: SubmissionInfo, gpu: str | None) -> 
     if before is None or after is None:
         return "They ran on different GPUs, so their times cannot be compared."
 
-    where = f"on {plain(first.problem.name)} · {plain(before.gpu, 24)}"
+    where = f"on {problem_on_gpu(first.problem, before.gpu)}"
     if before.seconds is None or after.seconds is None:
         return f"No overall speed-up {where}: one has no ranked time."
     if after.seconds == before.seconds:

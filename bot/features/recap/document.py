@@ -79,12 +79,3 @@ def paragraph(*spans: Span) -> Paragraph:
 
 def small_print(*sentences: str) -> Paragraph:
     return Paragraph([" ".join(filter(None, sentences))], is_small=True)
-
-
-def listed(spans: Sequence[Span], most: int) -> list[Span]:
-    """`a, b and c`, or `a, b and 3 more`."""
-    shown = [*spans[:most], f"{len(spans) - most:,} more"] if len(spans) > most else list(spans)
-    line = shown[:1]
-    for position, span in enumerate(shown[1:], 2):
-        line += [" and " if position == len(shown) else ", ", span]
-    return line

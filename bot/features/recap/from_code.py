@@ -1,7 +1,6 @@
 """The part of a recap that comes from open code. Whatever cannot be had costs only its own section."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
@@ -47,10 +46,8 @@ class CodeReader:
             self._omit(reason, board)
             return recap
 
-        recap = replace(recap, best_kernel=await self._outline(recap.places[0]))
-        if recap.best_kernel is None:
-            self._omit("The first place's code is left out, as it is not open or no kernel could be read in it.", board)
-        elif recap.climb:
+        recap = replace(recap, best_kernel=await self._best_kernel(recap.places[0], board))
+        if recap.best_kernel and recap.climb:
             climb = await tell_climb(board, bests, self._visit)
             recap = replace(recap, climb=climb)
             if climb.why_changes_missing:
@@ -71,12 +68,21 @@ class CodeReader:
             return "Nothing from code is shown, as it is not open."
         return ""
 
-    async def _outline(self, entry: Entry) -> KernelOutline | None:
-        code = self._visit.code
-        with suppress(Mistake), as_mistake():
-            found = await code.of_submissions([self._visit.submission(entry.submission_id)])
-            return _outline(entry, await code.analysis_if_any(found.get(entry.submission_id)))
-        return None
+    async def _best_kernel(self, entry: Entry, board: Board) -> KernelOutline | None:
+        try:
+            with as_mistake():
+                outline = _outline(entry, await self._analysis_if_open(entry))
+        except Mistake as reason:
+            self._omit(f"The first place's code is left out. {without_markup(str(reason))}", board)
+            return None
+        if outline is None:
+            self._omit("The first place's code is left out, as it is not open or no kernel could be read in it.", board)
+        return outline
+
+    async def _analysis_if_open(self, entry: Entry) -> Analysis | None:
+        found = await self._visit.code.of_submissions([self._visit.submission(entry.submission_id)])
+        code = found.get(entry.submission_id)
+        return await self._visit.code.analysis_of(code.content) if code and code.content else None
 
     async def _findings(self, board: Board) -> CodeFindings:
         if self._index_is_behind:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bot.core.competitions import WriteUp
 from bot.core.model import Origin
-from bot.core.text import counted, some_of
+from bot.core.text import counted, listed, some_of
 from bot.features.recap.document import (
     Block,
     Bullets,
@@ -16,7 +16,6 @@ from bot.features.recap.document import (
     Paragraph,
     Strong,
     Table,
-    listed,
     paragraph,
     small_print,
 )

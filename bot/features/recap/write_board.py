@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from bot.core.shown import Entry
 from bot.core.speed_of_light import overall_limit
-from bot.core.text import clip, counted, some_of
+from bot.core.text import clip, counted, listed, some_of
 from bot.features.compare.value import ClimbStory, Gain
 from bot.features.recap.document import (
     Block,
@@ -15,7 +15,6 @@ from bot.features.recap.document import (
     Span,
     Strong,
     Table,
-    listed,
     paragraph,
     small_print,
 )
@@ -44,10 +43,18 @@ def board_section(board: BoardRecap, names: Names, *, is_group: bool) -> Iterato
     if board.climb:
         yield from _climb(board.climb, names)
     if board.findings:
-        yield from _ideas(board, board.findings, names, is_group=is_group)
-        yield from _families(board.findings.families, names)
+        scope = _scope_of_findings(board, is_group=is_group)
+        yield from _ideas(board, board.findings, names, scope)
+        yield from _families(board.findings.families, names, scope)
         if board.findings.shortest:
-            yield from _shortest(board.findings.shortest, names)
+            yield from _shortest(board.findings.shortest, names, scope)
+
+
+def _scope_of_findings(board: BoardRecap, *, is_group: bool) -> str:
+    """What the parts from the index cover that the rest of the page does not."""
+    if is_group:
+        return "Everyone is included, and late entries too."
+    return "Late entries are included." if board.late_entries else ""
 
 
 def _result(board: BoardRecap, names: Names, *, is_group: bool) -> Iterator[Block]:
@@ -76,7 +83,9 @@ def _result(board: BoardRecap, names: Names, *, is_group: bool) -> Iterator[Bloc
 def _records(board: BoardRecap, records: RecordHistory, names: Names) -> Iterator[Block]:
     first, best = records.first, board.places[0]
     if records.count == 1:
-        yield paragraph(f"Nothing beat the first entry, of {day(first.sent_at)}.")
+        verb = "beat" if board.is_decided else "has beaten"
+        until = ", before entries closed" if board.late_leader else ""
+        yield paragraph(f"Nothing {verb} the first entry, of {day(first.sent_at)}{until}.")
         return
     line: list[Span] = [
         f"{counted(records.count, 'record')} by {counted(records.holder_count, 'person', 'people')} took it from "
@@ -140,7 +149,7 @@ def _identifiers(names: Sequence[str]) -> list[Identifier]:
     return [Identifier(clip(name, _LONGEST_IDENTIFIER)) for name in names]
 
 
-def _ideas(board: BoardRecap, findings: CodeFindings, names: Names, *, is_group: bool) -> Iterator[Block]:
+def _ideas(board: BoardRecap, findings: CodeFindings, names: Names, scope: str) -> Iterator[Block]:
     apart = findings.separation
     yield Heading(3, "What set the top apart")
     lines: list[list[Span]] = []
@@ -156,12 +165,9 @@ def _ideas(board: BoardRecap, findings: CodeFindings, names: Names, *, is_group:
         yield paragraph("There are too few entries to tell.")
     else:
         yield paragraph("No idea that was detected clearly goes with the fast entries.")
-    scope = "From here to the end of this board, everyone is included, and late entries too." if is_group else ""
-    if board.late_entries and not is_group:
-        scope = "From here to the end of this board, late entries are included."
     read = f"From the best entries of {apart.count} of {counted(board.board.ranked, 'person', 'people')}"
     cause = "An idea that goes with speed need not cause it. Firsts are among open personal bests." if lines else ""
-    yield small_print(f"{read}: those whose code could be read.", cause, scope)
+    yield small_print(f"{read}: those whose code could be read.", scope, cause)
 
 
 def _spread(spread: IdeaSpread, names: Names) -> list[Span]:
@@ -174,12 +180,14 @@ def _spread(spread: IdeaSpread, names: Names) -> list[Span]:
     return [Strong(names[spread.first.person]), f" had it first, on {_when(spread.first)}, and{followed}."]
 
 
-def _families(found: Families, names: Names) -> Iterator[Block]:
+def _families(found: Families, names: Names, scope: str) -> Iterator[Block]:
     if found.compared < 2:
         return
     yield Heading(3, "Families of shared code")
     if not found.families:
         yield paragraph(f"Among the {found.compared} best entries compared, none shares most of its code with another.")
+        if scope:
+            yield small_print(scope)
         return
     members = sum(map(len, found.families))
     count = counted(len(found.families), "family", "families")
@@ -191,17 +199,20 @@ def _families(found: Families, names: Names) -> Iterator[Block]:
     lines: list[list[Span]] = []
     for family in found.families[:_MOST_FAMILIES]:
         who = listed([Strong(names[member.entry.person]) for member in family], _MOST_NAMES)
-        lines.append([*who, f". The fastest takes {time_text(family[0].entry.seconds)}."])
+        fastest = family[0].entry
+        late = " (late)" if fastest.is_late else ""
+        lines.append([*who, f". The fastest takes {time_text(fastest.seconds)}{late}."])
     yield Bullets(lines)
-    yield small_print("Shared code does not show who wrote it: teams, public examples and tools all lead to it.")
+    yield small_print(scope, "Shared code does not show who wrote it: teams, public examples and tools all lead to it.")
 
 
-def _shortest(kernel: KernelOutline, names: Names) -> Iterator[Block]:
+def _shortest(kernel: KernelOutline, names: Names, scope: str) -> Iterator[Block]:
     entry = kernel.entry
     yield Heading(3, "The shortest fast kernel")
     what = f"'s submission {entry.submission_id} of {_when(entry)} takes {time_text(entry.seconds)}."
     yield paragraph(Strong(names[entry.person]), f"{what} It is {_described(kernel)}")
-    yield small_print(f"The fewest lines among open personal bests within {times(FAST)} of the board's fastest time.")
+    rule = f"The fewest lines among open personal bests within {times(FAST)} of the board's fastest time."
+    yield small_print(rule, scope)
 
 
 def _described(kernel: KernelOutline) -> str:

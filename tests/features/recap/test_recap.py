@@ -1,23 +1,15 @@
 import re
-from html import unescape
 
+from bot.core.errors import Busy
 from bot.features.recap import pictures
+from bot.services.index import index
 from bot.services.limits import Cooldown
 from tests.helpers import cli, rows
-from tests.sample_kernels import cuda
+from tests.recap_page import page_of, text_of
+from tests.sample_kernels import cuda, invented
 from tests.world import FUTURE, IDS, PAST, day
 
 PLAIN = "import torch\ndef custom_kernel(data):\n    return torch.matmul(*data)\n"
-
-
-def page_of(reply):
-    (page,) = reply.files.values()
-    return page.decode()
-
-
-def text_of(reply):
-    body = page_of(reply).partition("<body>")[2].replace("&nbsp;", " ")
-    return unescape(re.sub(r"<[^>]+>", "", re.sub(r"</t[dh]>", " ", body)))
 
 
 async def nvfp4(world, deadline=PAST):
@@ -36,6 +28,7 @@ async def nvfp4(world, deadline=PAST):
 
 async def test_a_finished_competition_agrees_with_the_commands(world, chat, monkeypatch):
     chat.settings["index_code"] = True
+    monkeypatch.setattr(index, "WAIT_SECONDS", 60)  # however busy the machine is
     await nvfp4(world)
     for number in range(8):
         await world.submit(f"slow{number}", 100 + number, 595, "NVIDIA", at=day(7), code=f"{PLAIN}# {number}\n")
@@ -129,3 +122,57 @@ async def test_a_winning_file_that_is_shut_is_not_called_unreadable(world, chat)
 
     assert "The first place's code is left out, as it is not open or no kernel could be read in it." in text
     assert "CUDA" not in text
+
+
+async def test_a_busy_worker_is_not_blamed_on_the_winning_file(world, chat, monkeypatch):
+    await world.problem()
+    await world.submit("ada", 10, code=cuda())
+    await chat.start()
+
+    async def busy(*_, **__):
+        raise Busy
+
+    with monkeypatch.context() as patch:
+        patch.setattr(chat.client.services.worker, "call", busy)
+        text = text_of(await chat.slash("recap", competition="595"))
+
+    assert "The first place's code is left out. Too many are being made. Try again in a moment." in text
+    assert "not open" not in text
+    assert "lines of CUDA" in text_of(await chat.slash("recap", competition="595"))
+
+
+async def test_a_first_entry_is_not_called_unbeaten_once_a_late_one_has_beaten_it(world, chat):
+    for id_, deadline in [(1, PAST), (2, PAST), (3, FUTURE)]:
+        await world.problem(id_, f"problem{id_}", deadline)
+        await world.submit("ada", 10, id_, at=day(2))
+    await world.submit("bob", 5, 2, at=day(40))
+
+    unbeaten, beaten, running = [text_of(await chat.slash("recap", competition=id_)) for id_ in "123"]
+
+    assert "Nothing beat the first entry, of Nov 2." in unbeaten
+    assert "Nothing beat the first entry, of Nov 2, before entries closed." in beaten
+    assert "Nothing has beaten the first entry, of Nov 2." in running
+
+
+async def test_trimul_goes_by_that_name_however_it_is_asked_for(world, chat):
+    await world.problem(496, "trimul")
+    await world.submit("ada", 10, 496, at=day(-60))
+    for typed in ("trimul", "BioML"):
+        reply = await chat.slash("recap", competition=typed)
+        assert reply.text.startswith("### TriMul · recap")
+        assert "<title>TriMul: recap</title>" in page_of(reply)
+
+
+async def test_each_part_that_includes_late_entries_says_so(world, chat, monkeypatch):
+    chat.settings["index_code"] = True
+    monkeypatch.setattr(index, "WAIT_SECONDS", 60)  # however busy the machine is
+    await world.problem()
+    await world.submit("ada", 10, at=day(2), code=invented(1, 2))
+    await world.submit("bob", 9, at=day(40), code=invented(1, 2, 3))
+
+    reply = await chat.slash("recap", competition="595")
+
+    parts = {part.partition("<")[0]: part for part in re.split("<h[23]>", page_of(reply))}
+    saying_so = [heading for heading, part in parts.items() if "Late entries are included." in part]
+    assert saying_so == ["What set the top apart", "Families of shared code", "The shortest fast kernel"]
+    assert "bob and ada. The fastest takes 9.0000 µs (late)." in text_of(reply)
