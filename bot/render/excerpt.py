@@ -14,6 +14,7 @@ _WIDEST_LINE = 80  # columns. Only the marked line has to fit a phone
 _LONGEST_LINE = 400  # the rest of an unmarked one is not looked at
 _MOST_FOLDS = 4  # rows' worth of the marked line
 _LONGEST_MATCH = 24  # the rest of one may have been cut from its line
+_REST_OF_NAME = re.compile(r"(?<=\w)\w+(?=\W)")  # which would read as another name
 
 
 class NumberedLine(NamedTuple):
@@ -59,7 +60,8 @@ def around(line: str, match: str, columns: int) -> str:
             lead -= 1
         least_cut = 1 if width(line[:end]) >= columns else 5  # a few letters are not worth cutting
         if start - lead > least_cut:
-            line = ELLIPSIS + line[start - lead :]
+            stub = _REST_OF_NAME.match(line, start - lead, start)
+            line = ELLIPSIS + line[stub.end() if stub else start - lead :]
     return clip(line, columns)
 
 

@@ -36,6 +36,12 @@ def test_a_line_is_cut_around_its_match():
     assert around("needle; total += 1; total += 2;", "needle", 12) == "needle; tot…"
 
 
+def test_a_cut_leaves_no_stub_of_a_name_unless_the_match_is_in_it():
+    line = "__global__ void __launch_bounds__(THREADS) gemv("
+    assert around(line, "__launch_bounds__", 33) == "… void __launch_bounds__(THREADS…"
+    assert around("x = a_very_long_name_with_needle_in_it;", "needle", 16) == "…ith_needle_in_…"
+
+
 @given(st.text("ab ;\t界", max_size=600), texts, st.integers(0, 12_000), st.integers(300, 1500))
 @settings(max_examples=60)
 def test_a_match_is_in_view_on_a_phone_wherever_it_stands(before, others, lines_before, room):

@@ -71,6 +71,8 @@ def _ideas(explanation: Explanation, most: int) -> Iterator[str]:
 def _prose(explanation: Explanation) -> Iterator[str]:
     notes = explanation.analysis.notes
     if notes:
-        yield f"\n**The author's notes**\n{quotation(' '.join(notes.text.split()), _NOTES_ROOM)}"
+        # The author's lines were wrapped for a wider screen, but a paragraph's end may be a sentence's too.
+        paragraphs = "\n".join(" ".join(each.split()) for each in notes.text.split("\n\n"))
+        yield f"\n**The author's notes**\n{quotation(paragraphs, _NOTES_ROOM)}"
     if explanation.own_write_up:
         yield f"\nWrite-up: {write_up_link(explanation.own_write_up)}"

@@ -119,7 +119,7 @@ def _read_first(advice: Advice, mine: Mine) -> str:
         text += " None is near your length."
     if advice.difference:
         text += " The difference is attached." if advice.difference.patch else " It is the same as your file."
-    return f"{text} {advice.why_no_difference}".strip()
+    return f"\n{text} {advice.why_no_difference}".rstrip()
 
 
 def _reading_buttons(advice: Advice, mine: Mine) -> list[Button]:

@@ -44,6 +44,7 @@ td { white-space: nowrap; }
 th { color: var(--faint); font-size: .8rem; vertical-align: bottom; overflow-wrap: normal; }
 th:first-child:not(.text) { width: 1%; }
 .text { min-width: 6rem; text-align: left; white-space: normal; }
+:not(.text) + .text { padding-left: .6rem; }
 .figures { display: flex; flex-wrap: wrap; gap: .5rem; margin: 1rem 0; }
 .figures div { flex: 1 1 8rem; padding: .6rem; border-radius: .5rem; background: #2b2d31; color: var(--faint); }
 .figures b { display: block; font-size: 1.5rem; }

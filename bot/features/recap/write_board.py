@@ -165,9 +165,12 @@ def _ideas(board: BoardRecap, findings: CodeFindings, names: Names, scope: str) 
         yield paragraph("There are too few entries to tell.")
     else:
         yield paragraph("No idea that was detected clearly goes with the fast entries.")
-    read = f"From the best entries of {apart.count} of {counted(board.board.ranked, 'person', 'people')}"
+    read = "From each person's best entry."
+    if apart.count < board.board.ranked:
+        people = counted(board.board.ranked, "person", "people")
+        read = f"From the best entries of {apart.count} of {people}: those whose code could be read."
     cause = "An idea that goes with speed need not cause it. Firsts are among open personal bests." if lines else ""
-    yield small_print(f"{read}: those whose code could be read.", scope, cause)
+    yield small_print(read, scope, cause)
 
 
 def _spread(spread: IdeaSpread, names: Names) -> list[Span]:

@@ -90,7 +90,7 @@ def _table(techniques: BoardTechniques) -> str:
 def _small_print(techniques: BoardTechniques) -> str:
     remarks = []
     if techniques.separation.faster:
-        remarks.append("These go with fast times, but may not cause them")
+        remarks.append("A tag that goes with fast times may not cause them")
     unread = techniques.board.ranked - techniques.separation.count
     if unread:
         remarks.append(unread_remark(unread))

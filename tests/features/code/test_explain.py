@@ -103,6 +103,12 @@ async def test_a_long_launch_order_keeps_the_kernel_that_does_the_work(world, ch
     assert re.search(r"6. `multiply` · Triton\n-# \d other steps? not shown", text)
 
 
+async def test_the_paragraphs_of_the_notes_do_not_run_together(world, chat):
+    await world.problem()
+    await world.submit("bob", 10, code=f'"""Version 3\n\nA warp takes a row,\nand adds it up."""\n{triton(note="")}')
+    assert "> Version 3\n> A warp takes a row, and adds it up.\n" in (await chat.slash("explain", id=1)).text
+
+
 async def test_the_authors_notes_are_quoted_as_text(world, chat):
     await world.problem()
     notes = "We split the rows between two warps, see [this](https://evil.example) and tell @everyone or <@1> about it."

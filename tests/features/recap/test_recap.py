@@ -175,4 +175,5 @@ async def test_each_part_that_includes_late_entries_says_so(world, chat, monkeyp
     parts = {part.partition("<")[0]: part for part in re.split("<h[23]>", page_of(reply))}
     saying_so = [heading for heading, part in parts.items() if "Late entries are included." in part]
     assert saying_so == ["What set the top apart", "Families of shared code", "The shortest fast kernel"]
+    assert "From each person's best entry. Late entries are included." in text_of(reply)
     assert "bob and ada. The fastest takes 9.0000 µs (late)." in text_of(reply)
