@@ -30,6 +30,8 @@ MOST_KERNELS = 200
 MOST_STEPS = 40
 _LONGEST_NAME = 100
 TOKEN = re.compile(r"\w+|\S")
+# Each byte as `w` for part of a word, a space, or a dot for any other.
+_BYTE_KINDS = re.sub(rb"[^w ]", b".", re.sub(rb"\s", b" ", re.sub(rb"\w", b"w", bytes(range(256)))))
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,17 @@ def _limit_passed(source: bytes, line_count: int) -> str:
         return f"{MOST_BYTES // 10**6} MB"
     if line_count > MOST_LINES:
         return f"{MOST_LINES:,} lines"
-    if len(source) > MOST_TOKENS and any(islice(TOKEN.finditer(source_text(source)), MOST_TOKENS, None)):
+    if _may_have_too_many_tokens(source) and any(islice(TOKEN.finditer(source_text(source)), MOST_TOKENS, None)):
         return f"{MOST_TOKENS:,} words and symbols"
     return ""
+
+
+def _may_have_too_many_tokens(source: bytes) -> bool:
+    """Much quicker than counting them. It takes each byte outside ASCII for a token."""
+    if len(source) <= MOST_TOKENS:
+        return False
+    kinds = b" " + source.translate(_BYTE_KINDS)
+    return kinds.count(b".") + kinds.replace(b".", b" ").count(b" w") > MOST_TOKENS
 
 
 def _analysis(program: Program, line_count: int) -> Analysis:

@@ -25,10 +25,11 @@ class Calls:
                 self._implied[each.parent].append(each)
             for name in {each.name, *each.other_names}:
                 self._by_name[name].append(each)
+        self._names = set(self._by_name)
 
     def names_in(self, caller: Definition) -> list[str]:
         """The names of definitions that it mentions."""
-        return sorted(name for name in caller.mentions if name in self._by_name)
+        return sorted(self._names & caller.mentions)
 
     def meant_by(self, name: str, caller: Definition) -> list[Definition]:
         """What a name stands for there: its own class's or string's, if that has one."""
@@ -45,16 +46,16 @@ class Calls:
         """Each reached kernel, then the device functions, types and macros that it uses at any depth."""
         kernels = [each for each in self.called if each.role == Role.KERNEL]
         kernels.sort(key=lambda each: -len(each.code))
-        return {each: list(self._body(each)) for each in kernels[:_MOST_WEIGHED]}
+        return {each: list(self._body(each, 300_000 // min(len(kernels), 20))) for each in kernels[:_MOST_WEIGHED]}
 
     @cached_property
     def body_code(self) -> dict[Definition, JoinedCode]:
         return {kernel: JoinedCode(body) for kernel, body in self.bodies.items()}
 
-    def _body(self, kernel: Definition) -> Iterator[Definition]:
+    def _body(self, kernel: Definition, room: int) -> Iterator[Definition]:
+        """It stops once it has given `room` characters."""
         queue = [kernel]
         seen = {kernel}
-        room = 300_000 // len([each for each in self.called if each.role == Role.KERNEL][:20])
         for caller in queue:
             yield caller
             room -= len(caller.code)

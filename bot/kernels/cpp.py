@@ -12,10 +12,12 @@ from tree_sitter import Language, Node
 
 from bot.kernels.definitions import WORD, Definition, Role, Unreadable
 from bot.kernels.lines import Span, blanked
+from bot.kernels.reuse import reused
 from bot.kernels.trees import parse_tree
 
 MOST_SECONDS = 1  # of processor time
 _MOST_ANGLES = 100  # in one statement. Each may open a template, and the parser keeps every reading in memory
+_NO_ANGLE_OR_END = bytes(byte for byte in range(256) if byte not in b"<;{}")
 
 _STRING_OR_COMMENT = re.compile(r"""//.*|/\*[\s\S]*?(?:\*/|\Z)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'\\?"'""")
 _DIRECTIVE = re.compile(r"#[ \t]*(if|el|endif)\w*(.*)")
@@ -27,6 +29,10 @@ _ATTRIBUTE = re.compile(
 )
 _KERNEL_START = re.compile(
     r'^(?:template ?<[^;{}]{0,300}>\s*)?(?:extern "C" |static )?__global__[^;{}\\]{0,3000}\{', re.MULTILINE
+)
+# What follows such a brace cannot go on with the statement before it, as `else` would.
+_BETWEEN_DEFINITIONS = re.compile(
+    r"\};?\s*\n(?=[ \t]*(?:template|static|inline|extern|struct|void|torch::Tensor|__global__|__device__|__host__)\b)"
 )
 _MACRO = re.compile(r"#[ \t]*define[ \t]+(\w+)(\([^()\n]*\))?((?:.*\\\n)*.*)")
 _KERNEL_IN_MACRO = re.compile(r"__global__[^{;]{0,300}?\bvoid\b[\s\\]+(\w+)([\w #]{0,80})\(")
@@ -86,7 +92,7 @@ def cpp_definitions(code: str, strings: Sequence[Span]) -> Iterator[Definition]:
 
     `code` has no comments, and nothing outside `strings`.
     """
-    if any(statement.count("<") > _MOST_ANGLES for statement in re.split("[;{}]", code)):
+    if b"<" * (_MOST_ANGLES + 1) in code.encode().translate(None, _NO_ANGLE_OR_END):
         raise RecursionError
     confusing = [*(found.span() for found in _ATTRIBUTE.finditer(code)), *_partial_alternatives(code)]
     macro_uses = list(_qualifying_macros(code))
@@ -94,8 +100,10 @@ def cpp_definitions(code: str, strings: Sequence[Span]) -> Iterator[Definition]:
     marks = sorted(start for (start, _), body in macro_uses if "__global__" in body)
     data = blanked(code, confusing).encode("ascii", errors="replace")  # so that bytes are characters
     deadline = time.thread_time() + MOST_SECONDS
-    for start, end in _units(code, strings):
-        found = list(_definitions(code, _parse(data, (start, end), deadline)))
+    units = {unit: _by_sections(code, data, unit, deadline) for unit in _units(code, strings)}
+    deadline = time.thread_time() + MOST_SECONDS  # a unit that is parsed again is not charged twice
+    for (start, end), faultless in units.items():
+        found = list(_definitions(code, _parse(data, (start, end), deadline))) if faultless is None else faultless
         cuts = [each.start() for each in _KERNEL_START.finditer(code, start, end)]
         if _count_kernels(found) < len(cuts):
             # An error has swallowed a kernel, so start afresh at each.
@@ -107,6 +115,45 @@ def cpp_definitions(code: str, strings: Sequence[Span]) -> Iterator[Definition]:
         for each in found:
             _settle_macros(code, each, marks)
         yield from found
+
+
+def _by_sections(code: str, data: bytes, unit: Span, deadline: float) -> list[Definition] | None:
+    """A unit's definitions, parsed a few at a time so that an edit leaves the others as they were.
+
+    None if there is an error, since how the parser recovers depends on all that is around it.
+    """
+    found = []
+    for start, end in _sections(code, unit):
+        in_section = _faultless_definitions(code[start:end], data[start:end], deadline=deadline)
+        if in_section is None:
+            return None
+        found += [_moved(each, start) for each in in_section]
+    return found
+
+
+def _sections(code: str, unit: Span) -> Iterator[Span]:
+    start, end = unit
+    counted = start
+    depth = 0
+    for gap in _BETWEEN_DEFINITIONS.finditer(code, start, end):
+        depth += code.count("{", counted, gap.end()) - code.count("}", counted, gap.end())
+        counted = gap.end()
+        if depth == 0:
+            yield start, counted
+            start = counted
+    yield start, end
+
+
+@reused
+def _faultless_definitions(code: str, data: bytes, *, deadline: float) -> list[Definition] | None:
+    tree = _parse(data, (0, len(data)), deadline)
+    return None if tree.has_error else list(_definitions(code, tree))
+
+
+def _moved(definition: Definition, offset: int) -> Definition:
+    """A copy of what `_definitions` found, which may be changed."""
+    start, end, names = definition.start + offset, definition.end + offset, set(definition.other_names)
+    return Definition(definition.name, definition.role, start, end, is_cpp=True, signature_at=start, other_names=names)
 
 
 def _qualifying_macros(code: str) -> Iterator[tuple[Span, str]]:
@@ -218,7 +265,7 @@ def _bindings(code: str, node: Node) -> Iterator[Definition]:
     found = list(_BINDING.finditer(code, node.start_byte, node.end_byte))
     edges = [*(each.start() for each in found), node.end_byte]
     for binding, (start, end) in zip(found, pairwise(edges), strict=True):
-        yield Definition(binding[1], Role.HOST, start, end, is_cpp=True)
+        yield Definition(binding[1], Role.HOST, start, end, is_cpp=True, signature_at=start)
 
 
 def _is_prototype(node: Node) -> bool:

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
 
+from bot.kernels.reuse import reused
+
 ENTRY_POINT = "custom_kernel"
 WORD = re.compile(r"[^\W\d]\w*")
 _ONLY_WORDS = {code: chr(code) if chr(code).isalnum() or chr(code) == "_" else " " for code in range(128)}
@@ -56,11 +58,16 @@ class Definition:
         return "\n".join(text for _, text in self.pieces)
 
     @cached_property
-    def mentions(self) -> set[str]:
+    def mentions(self) -> frozenset[str]:
         """Every word in its live code."""
-        if self.code.isascii():  # several times faster. Numbers come along, and name nothing
-            return set(self.code.translate(_ONLY_WORDS).split())
-        return set(WORD.findall(self.code))
+        return _words_in(self.code)
+
+
+@reused
+def _words_in(code: str) -> frozenset[str]:
+    if code.isascii():  # several times faster. Numbers come along, and name nothing
+        return frozenset(code.translate(_ONLY_WORDS).split())
+    return frozenset(WORD.findall(code))
 
 
 @dataclass(frozen=True)
@@ -104,15 +111,17 @@ def _follow(
     also_named: Callable[[Definition], Iterable[str]],
 ) -> set[Definition]:
     """A definition is reached once it is named, and its parent is `present` or reached."""
-    by_name: dict[tuple[bool, str], list[Definition]] = defaultdict(list)
+    for_python: dict[str, list[Definition]] = defaultdict(list)  # what each name can mean there
+    for_cpp: dict[str, list[Definition]] = defaultdict(list)
     waiting: dict[Definition | None, list[Definition]] = defaultdict(list)
     for each in definitions:
         if each.comes_with_parent:
             waiting[each.parent].append(each)
         for name in {each.name, *each.other_names, *also_named(each)}:
-            by_name[each.is_cpp, name].append(each)
-            if each.is_cpp and each.role != Role.DATA:
-                by_name[False, name].append(each)
+            if each.is_cpp:
+                for_cpp[name].append(each)
+            if not each.is_cpp or each.role != Role.DATA:
+                for_python[name].append(each)
 
     reached: set[Definition] = set()
     queue = list(roots)
@@ -124,8 +133,9 @@ def _follow(
         queue += waiting.pop(current, ())
         if current.is_cpp and current.parent and current.parent.role == Role.DATA:
             queue.append(current.parent)
-        for name in current.mentions:
-            for each in by_name.pop((current.is_cpp, name), ()):
+        by_name = for_cpp if current.is_cpp else for_python
+        for name in by_name.keys() & current.mentions:
+            for each in by_name.pop(name):
                 if each.parent in reached or each.parent in present:
                     queue.append(each)
                 else:

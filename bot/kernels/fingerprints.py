@@ -9,7 +9,7 @@ import keyword
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from hashlib import blake2b
 from zlib import crc32
 
@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from bot.kernels.analysis import MOST_BYTES
 from bot.kernels.lines import source_text
+from bot.kernels.reuse import LINES_KEPT
 
 # Raise it when the same file would get other fingerprints.
 VERSION = 1
@@ -74,9 +75,9 @@ def fingerprint(source: bytes) -> Fingerprints:
 def fingerprint_all(sources: Iterable[bytes]) -> list[Fingerprints]:
     """The same for several, which is quicker where they have lines in common."""
     # Not kept any longer: how quickly a file is done must tell nothing of anyone else's.
-    token_code = cache(_token_code)
+    token_code = lru_cache(LINES_KEPT)(_token_code)
 
-    @cache
+    @lru_cache(LINES_KEPT)
     def line_codes(line: str) -> bytes:
         return b"".join(map(token_code, _TOKEN.findall(line)))
 

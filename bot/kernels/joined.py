@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate, islice
+from typing import Self
 
-from bot.kernels.definitions import Definition
+from bot.kernels.definitions import WORD, Definition, Role
 
 _MOST_MATCHES = 10_000
 _LONGEST_ARGUMENTS = 4000
@@ -19,9 +20,20 @@ class JoinedCode:
     """Some definitions' code as one text, whose offsets lead back to the file's."""
 
     def __init__(self, definitions: Iterable[Definition]) -> None:
-        self._pieces = [piece for each in definitions for piece in each.pieces]
+        self._definitions = list(definitions)
+        self._pieces = [piece for each in self._definitions for piece in each.pieces]
         self._starts = [0, *accumulate(len(text) + 1 for _, text in self._pieces)]
         self.text = "\n".join(text for _, text in self._pieces)
+
+    @classmethod
+    def of_text(cls, text: str) -> Self:
+        """As if `text` were a whole file."""
+        return cls([Definition("", Role.DATA, 0, len(text), pieces=[(0, text)])])
+
+    @cached_property
+    def _vocabulary(self) -> str:
+        """Each of its words once, which is much less to search than the text."""
+        return " ".join(set().union(*(each.mentions for each in self._definitions)))
 
     def in_file(self, offset: int) -> int:
         """The offset in the file of an offset in this text."""
@@ -30,8 +42,8 @@ class JoinedCode:
 
     def find(self, pattern: str) -> Iterator[re.Match[str]]:
         """Matches that start a word. A `\\b` in front would cost `re` its fast search for a literal prefix."""
-        needed, compiled = _compiled(pattern)
-        if needed not in self.text:
+        word, needed, compiled = _compiled(pattern)
+        if word not in self._vocabulary or needed not in self.text:
             return iter(())
         matches = islice(compiled.finditer(self.text), _MOST_MATCHES)
         return (found for found in matches if self.starts_word(found.start()))
@@ -63,16 +75,21 @@ class JoinedCode:
 
 
 @lru_cache(maxsize=2048)
-def _compiled(pattern: str) -> tuple[str, re.Pattern[str]]:
-    """The longest text that every match holds, which `in` rules out much faster; and the pattern."""
+def _compiled(pattern: str) -> tuple[str, str, re.Pattern[str]]:
+    """The longest word and text that every match holds, which `in` rules out much faster; and the pattern."""
+    runs = _plain_runs(pattern)
+    return max(WORD.findall(" ".join(runs)), key=len, default=""), max(runs, key=len), re.compile(pattern)
+
+
+def _plain_runs(pattern: str) -> list[str]:
     runs = [""]
     depth = 0
     for part, repeat in _PATTERN_PART.findall(pattern):
         if part == "|" and depth == 0:
-            return "", re.compile(pattern)
+            return [""]
         depth += {"(": 1, ")": -1}.get(part, 0)
         if depth == 0 and not repeat and _PLAIN.fullmatch(part):
             runs[-1] += part[-1]
         else:
             runs.append("")
-    return max(runs, key=len), re.compile(pattern)
+    return runs

@@ -13,7 +13,8 @@ Span = tuple[int, int]
 
 def source_text(source: bytes) -> str:
     """A file's bytes as text, with every line ending as Python reads it."""
-    return source.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    text = source.decode("utf-8-sig", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def source_lines(source: bytes) -> list[str]:
@@ -24,7 +25,9 @@ def source_lines(source: bytes) -> list[str]:
 
 def count_lines(source: bytes) -> int:
     """How many lines a file has, without decoding it."""
-    endings = source.count(b"\n") + source.count(b"\r") - source.count(b"\r\n")
+    endings = source.count(b"\n")
+    if b"\r" in source:
+        endings += source.count(b"\r") - source.count(b"\r\n")
     if source and not source.endswith((b"\r", b"\n")):
         return endings + 1
     return endings

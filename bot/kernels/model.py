@@ -1,7 +1,7 @@
 """What is known of a submission, and of a step between two. All of it is as secret as the code."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Self
 
@@ -119,7 +119,7 @@ class Analysis:
 
     def to_json(self) -> str:
         """The form in which an analysis is stored."""
-        return json.dumps(asdict(self))
+        return json.dumps(self, default=vars)
 
     @classmethod
     def from_json(cls, text: str) -> Self:

@@ -13,10 +13,9 @@ from bot.kernels.literals import Literal
 from bot.kernels.python import PythonOutline
 from bot.kernels.syntax import Syntax
 
-_STARTS_AS_CPP = re.compile(r"^#include", re.MULTILINE)
 _STARTS_AS_PYTHON = re.compile(r"^(?:import|from|def) ", re.MULTILINE)
-# These arguments of `load_inline` name functions without calling them.
-_EXPORTS = re.compile(r"""functions ?= ?[\[(][^\[\]()]*[\])]|name ?= ?["']\w+["']""")
+# These arguments of `load_inline` name functions without calling them. As one pattern they would be much slower.
+_EXPORTS = (re.compile(r"functions ?= ?[\[(][^\[\]()]*[\])]"), re.compile(r"""name ?= ?["']\w+["']"""))
 _LAUNCHED = re.compile(r"\b(\w+)(?:\[|\.run\(|\.warmup\()")
 _MARKED = {name: re.compile(toolchain.mark) for name, toolchain in TOOLCHAINS.items() if toolchain.mark}
 
@@ -30,7 +29,7 @@ class Program:
             raise Unreadable("It is not UTF-8 text: it is binary, or was saved as UTF-16.")
         self.text = text
         self.lines = Lines(text)
-        is_bare_cpp = _STARTS_AS_CPP.search(text) and not _STARTS_AS_PYTHON.search(text)
+        is_bare_cpp = "\n#include" in f"\n{text}" and not _STARTS_AS_PYTHON.search(text)
         syntax = Syntax(blanked(text, [(0, len(text))]) if is_bare_cpp else text)
         python = PythonOutline(syntax)
         self.imports = python.imports
@@ -45,7 +44,7 @@ class Program:
         if is_bare_cpp:
             embedded = [Literal(0, text, "r")]
 
-        idle = [*python.idle, *(found.span() for found in _EXPORTS.finditer(uncommented))]
+        idle = [*python.idle, *(found.span() for export in _EXPORTS for found in export.finditer(uncommented))]
         idle += [each.span for each in self.literals if each.is_python]
         self._give_python_its_code(uncommented, idle, embedded)
         self._settle_roles()
@@ -101,7 +100,8 @@ class Program:
     def _find_triton_helpers(self) -> None:
         """One that is never launched is a helper, if a kernel names it or it only returns a value."""
         jitted = [each for each in self.definitions if each.toolchain in ("triton", "gluon")]
-        named = {name for each in jitted for name in each.mentions if name != each.name}
+        names = {each.name for each in jitted}
+        named = {name for each in jitted for name in each.mentions & names if name != each.name}
         suspects = [each for each in jitted if each.name in named or "tl.store" not in each.code]
         if not suspects:
             return

@@ -8,7 +8,7 @@ from bot.kernels.catalogue import TOOLCHAINS
 from bot.kernels.definitions import WORD, Definition, Role
 from bot.kernels.lines import Span
 from bot.kernels.switches import Switches, blocks_of, targets_of
-from bot.kernels.syntax import Syntax
+from bot.kernels.syntax import Section, Syntax
 
 _NAME = re.compile(r"(?:async|def|class|[\s\\])*?(?:def|class)[\s\\]+(\w+)")
 _DOTTED = re.compile(r"[\w.]*")
@@ -25,6 +25,8 @@ _DECORATORS = {
 
 
 def _sets_a_local(node: ast.AST) -> bool:
+    if type(node) is ast.AugAssign:
+        return type(node.target) is ast.Name
     return type(node) is ast.Assign and len(node.targets) == 1 and type(node.targets[0]) is ast.Name
 
 
@@ -33,20 +35,20 @@ class PythonOutline:
 
     def __init__(self, syntax: Syntax) -> None:
         self._text = syntax.text
-        self._start = syntax.start
-        self._span = syntax.span
         self.definitions = [Definition("", Role.HOST, 0, len(syntax.text))]  # the module, then in the file's order
         self.imports: dict[str, str] = {}  # the full name behind each imported one
         self.docstrings: list[Span] = []  # and old code parked in quotes
         self.idle: list[Span] = []  # what never runs, or is no evidence: imports and messages
         self.nesting: list[int] = []  # each statement's depth, which is all that indentation means
-        module = syntax.module
-        self._switches = Switches(module)
-        self._block(module.body, self.definitions[0], 0)
-        self._drop_redefined(module)
-
-    def _block(self, body: Sequence[ast.AST], owner: Definition, depth: int) -> None:
+        self._switches = Switches([node for section in syntax.sections for node in section.body])
         has_left = False
+        for section in syntax.sections:
+            self._start, self._span = section.start, section.span
+            has_left = self._block(section.body, self.definitions[0], 0, has_left=has_left)
+        self._drop_redefined(syntax.sections)
+
+    def _block(self, body: Sequence[ast.AST], owner: Definition, depth: int, *, has_left: bool = False) -> bool:
+        """Returns whether a statement has left the block, so that what follows never runs."""
         for node in body:
             if owner.name and not has_left and _sets_a_local(node):  # most statements, and they tell nothing
                 self.nesting.append(depth)
@@ -57,6 +59,7 @@ class PythonOutline:
                 has_left |= isinstance(node, ast.Return | ast.Raise | ast.Continue | ast.Break)
             else:
                 self._children(node, owner, depth)
+        return has_left
 
     def _children(self, node: ast.AST, owner: Definition, depth: int) -> None:
         for block in blocks_of(node):
@@ -147,16 +150,17 @@ class PythonOutline:
             data = Definition(names[0], Role.DATA, *self._span(node), owner, other_names=set(names))
             self.definitions.append(data)
 
-    def _drop_redefined(self, module: ast.Module) -> None:
+    def _drop_redefined(self, sections: Sequence[Section]) -> None:
         """Of two top-level functions with one name only the later runs, unless the earlier was put aside first."""
         unused: dict[str, Span] = {}
-        for node in module.body:
+        top_level = [(node, section.span(node)) for section in sections for node in section.body]
+        for node, span in top_level:
             if isinstance(node, ast.FunctionDef):
                 if node.name in unused:
                     self.idle.append(unused[node.name])
-                unused[node.name] = self._span(node)
+                unused[node.name] = span
             elif unused and not isinstance(getattr(node, "value", None), ast.Constant):
-                for name in WORD.findall(self._text, *self._span(node)):
+                for name in WORD.findall(self._text, *span):
                     unused.pop(name, None)
 
     def _dotted(self, node: ast.expr) -> str:

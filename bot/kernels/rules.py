@@ -7,6 +7,7 @@ from itertools import islice
 
 from bot.kernels.definitions import WORD, Definition, Role
 from bot.kernels.joined import JoinedCode
+from bot.kernels.reuse import reused
 from bot.kernels.stages import Stages, multiplies
 
 _MOST_TRIED = 100  # places, for one rule
@@ -130,9 +131,13 @@ _ALLOCATES = re.compile(r"torch\.(?:empty|zeros)\w*\(|\.new_(?:empty|zeros)\(")
 _ASSIGNS = re.compile(r"^[ \t]*([\w.]+)(\[[^\n=]{1,120}\])? ?= ?", re.MULTILINE)
 
 
+def _allocates(code: str) -> bool:
+    return ("empty" in code or "zeros" in code) and bool(_ALLOCATES.search(code))  # the pattern alone is slow
+
+
 def _kept_buffers(facts: Facts) -> int | None:
     in_python = [each for each in facts.called if not each.is_cpp and not each.toolchain]
-    allocating = [each for each in in_python if _ALLOCATES.search(each.code)]
+    allocating = [each for each in in_python if _allocates(each.code)]
     lasting = {name for each in in_python if each.role == Role.DATA for name in each.other_names}
     makers = {each.name for each in allocating if each.role == Role.HOST and not each.is_entry_point}
     for each in in_python if allocating else ():
@@ -217,10 +222,15 @@ def _rearranging_kernel(facts: Facts) -> int | None:
             continue
         if _REARRANGES.search(kernel.name):
             return kernel.signature_at
-        swap = JoinedCode([kernel]).shows(_SWAPS_INDICES) if kernel.is_cpp else None
+        swap = _swap_in(kernel.code) if kernel.is_cpp else None
         if swap is not None:
-            return swap
+            return JoinedCode([kernel]).in_file(swap)
     return None
+
+
+@reused
+def _swap_in(code: str) -> int | None:
+    return JoinedCode.of_text(code).shows(_SWAPS_INDICES)
 
 
 def _split_k(facts: Facts) -> int | None:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from bot.kernels.catalogue import STAGES
 from bot.kernels.definitions import Definition
 from bot.kernels.joined import JoinedCode
+from bot.kernels.reuse import reused
 
 Stages = Mapping[Definition, Mapping[str, int]]  # `stages_of` each reached kernel
 
@@ -19,6 +20,12 @@ _LOOP = re.compile(r"for[ (]|while[ (]")
 
 def stages_of(code: JoinedCode) -> dict[str, int]:
     """The stages that catalogue.toml names, each with an offset in the file that shows it."""
+    return {stage: code.in_file(offset) for stage, offset in _stages_in(code.text).items()}
+
+
+@reused
+def _stages_in(text: str) -> Mapping[str, int]:
+    code = JoinedCode.of_text(text)
     found = {}
     for stage, patterns in STAGES.items():
         for pattern in patterns:

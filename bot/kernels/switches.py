@@ -46,10 +46,10 @@ def _unpacked(target: ast.expr) -> list[ast.expr]:
 class Switches:
     """The top-level names that are given one constant and never another value."""
 
-    def __init__(self, module: ast.Module) -> None:
-        self._module = module
+    def __init__(self, top_level: Sequence[ast.stmt]) -> None:
+        self._top_level = top_level
         self._values: dict[str, Any] = {}
-        for node in module.body:
+        for node in top_level:
             match node:
                 case (
                     ast.Assign(targets=[ast.Name(id=name)], value=ast.Constant(value=value))
@@ -61,7 +61,7 @@ class Switches:
     def _bindings(self) -> Counter[str]:
         """How often each name is bound. Most files test no constant, and never need it."""
         names: list[str] = []
-        for node in statements_in(self._module.body):
+        for node in statements_in(self._top_level):
             names += [target.id for target in targets_of(node) if isinstance(target, ast.Name)]
             if isinstance(node, ast.FunctionDef):
                 names += [each.arg for each in (*node.args.args, *node.args.kwonlyargs)]

@@ -11,6 +11,7 @@ from bot.kernels.calls import Calls
 from bot.kernels.definitions import Definition
 from bot.kernels.launches import Launch
 from bot.kernels.library_calls import Effort
+from bot.kernels.reuse import reused
 from bot.kernels.stages import Stages, multiplies
 
 _BY_PATH = {Path.ALWAYS: 1.0, Path.SOMETIMES: 1.0, Path.OTHERWISE: 0.6, Path.ON_ERROR: 0.05}
@@ -33,6 +34,21 @@ class Choice:
 
     main: Launch | None  # None if nothing is seen to run
     rival: Launch | None = None  # one that may well take longer
+
+
+@dataclass(frozen=True)
+class _Traits:
+    """Of a kernel's code, with what it calls."""
+
+    words: int
+    has_loop: bool
+    has_block_number: bool
+
+
+@reused
+def _traits(code: str) -> _Traits:
+    has_loop = ("for" in code or "while" in code) and bool(_LOOP.search(code))  # the pattern alone is slow
+    return _Traits(len(code.split()), has_loop, any(word in code for word in _BLOCK_NUMBERS))
 
 
 def choose(launches: Sequence[Launch], calls: Calls, stages: Stages) -> Choice:
@@ -72,16 +88,16 @@ def _gathers(kernel: Definition) -> bool:
 
 def _weight(launch: Launch, calls: Calls, stages: Stages) -> float:
     assert launch.kernel
-    code = calls.body_code[launch.kernel].text
-    weight = math.sqrt(len(code.split())) * _BY_PATH[launch.path]
+    traits = _traits(calls.body_code[launch.kernel].text)
+    weight = math.sqrt(traits.words) * _BY_PATH[launch.path]
     weight *= max((_BY_STAGE.get(stage, 1.0) for stage in stages[launch.kernel]), default=1.0)
-    if _LOOP.search(code):
+    if traits.has_loop:
         weight *= 1.5
     if _HELPS.search(launch.kernel.name):
         weight /= 2
     if launch.is_for_small or _FOR_SMALL.search(launch.kernel.name):
         weight *= 0.55
-    if launch.kernel.toolchain in ("cuda", "hip", "triton") and not any(word in code for word in _BLOCK_NUMBERS):
+    if launch.kernel.toolchain in ("cuda", "hip", "triton") and not traits.has_block_number:
         weight *= 0.55  # it runs as one block
     return weight
 
@@ -107,7 +123,7 @@ def _is_outdone(launches: Sequence[Launch], calls: Calls, stages: Stages) -> boo
     if sum(each.path == Path.ALWAYS for each in products) < 3 or any("matrix" in each for each in stages.values()):
         return False
     multiplying = [calls.body_code[kernel].text for kernel, own in stages.items() if "product" in own]
-    return sum(len(code.split()) for code in multiplying) < _FEW_WORDS
+    return sum(_traits(code).words for code in multiplying) < _FEW_WORDS
 
 
 def _may_outlast(call: Launch, launch: Launch, stages: Stages) -> bool:
@@ -124,7 +140,7 @@ def _follows_sort(launch: Launch, call: Launch, calls: Calls, stages: Stages) ->
     assert call.call
     if call.path != Path.ALWAYS or not call.call.name.endswith("sort") or call.call.effort != Effort.MEDIUM:
         return False
-    return not multiplies(stages[launch.kernel]) and len(calls.body_code[launch.kernel].text.split()) < _FEW_WORDS
+    return not multiplies(stages[launch.kernel]) and _traits(calls.body_code[launch.kernel].text).words < _FEW_WORDS
 
 
 def _only_helps(launch: Launch, call: Launch, calls: Calls, stages: Stages) -> bool:
@@ -141,5 +157,5 @@ def _only_helps(launch: Launch, call: Launch, calls: Calls, stages: Stages) -> b
     is_fallback = call.path == Path.OTHERWISE and launch.path < Path.OTHERWISE
     if call.call.effort == Effort.HEAVY:
         return not is_fallback or "quantising" in own
-    is_small = not _LOOP.search(calls.body_code[launch.kernel].text) or bool(_HELPS.search(launch.kernel.name))
+    is_small = not _traits(calls.body_code[launch.kernel].text).has_loop or bool(_HELPS.search(launch.kernel.name))
     return not is_fallback and is_small and (call.call.library != "PyTorch" or call.path == Path.ALWAYS)

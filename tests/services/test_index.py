@@ -20,7 +20,7 @@ from bot.runtime.loop import running
 from bot.services.feed import ResultsFeed
 from bot.services.findings import CodeQuery, HitOrder
 from bot.services.index import builder, files, index, problems
-from bot.services.index.files import chunks
+from bot.services.index.files import chunk_all
 from bot.services.index.store import delete_index
 from bot.sources.results_source import ResultsSource
 from tests.conftest import new_world
@@ -353,11 +353,11 @@ async def test_the_first_search_of_a_fresh_demo_is_answered(tmp_path):
 @given(st.lists(st.text("ab \t\0é", max_size=12) | st.text("xy", min_size=400, max_size=800), max_size=60), st.data())
 def test_chunks_keep_every_line_under_its_number(lines, data):
     content = data.draw(st.sampled_from(["\n", "\r\n", "\r"])).join(lines).encode()
-    kept = [pair for chunk in chunks(content) for pair in enumerate(chunk.text.split("\n"), chunk.first_line)]
+    kept = [pair for chunk in chunk_all([content])[0] for pair in enumerate(chunk.text.split("\n"), chunk.first_line)]
     assert kept == list(enumerate(map(one_line, source_lines(content)), 1))
 
 
 def test_an_edit_leaves_most_chunks_as_they_were():
-    lines = [f"value_{n} = load(pointer + {n})\n".encode() for n in range(2000)]
-    before, after = ({chunk.id for chunk in chunks(b"".join(each))} for each in (lines, [b"x = 1\n", *lines]))
+    content = "".join(f"value_{n} = load(pointer + {n})\n" for n in range(2000)).encode()
+    before, after = ({chunk.id for chunk in each} for each in chunk_all([content, b"x = 1\n" + content]))
     assert len(after - before) <= 2 < len(before) / 20

@@ -7,7 +7,7 @@ from functools import partial
 from bot.core.errors import Unavailable
 from bot.services.index.files import IndexedFile, index_files, text_only_file
 
-_FILES_PER_JOB, _BYTES_PER_JOB = 32, 400_000
+_FILES_PER_JOB, _BYTES_PER_JOB = 64, 4_000_000
 _TRIES_ALONE = 2
 
 # Runs a job in the worker process. None: the process could not start, died or hung.
@@ -15,7 +15,7 @@ RunJob = Callable[[Callable[[], list[IndexedFile]]], Awaitable[list[IndexedFile]
 
 
 def jobs(files: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
-    """The files in batches that keep the worker only briefly."""
+    """The files in batches that mostly hold whole climbs, and keep the worker for a few seconds."""
     start = size = 0
     for end, content in enumerate(files, 1):
         size += len(content)
