@@ -97,7 +97,7 @@ async def test_pull_saves_the_best_open_kernels_inside_its_folder(world, run, tm
 
 
 @pytest.mark.parametrize(
-    ("text", "written"), [("s.am._", "s.am.\\_"), ("[a](http://b)\n# c", "\\[a\\]\\(http\\://b\\) \\# c")]
+    ("text", "written"), [("s.am._", "s.am.\\_"), ("[a](http://b)\n# c", "\\[a\\](http\\://b) \\# c")]
 )
 def test_text_stays_text_in_markdown(text, written):
     assert markdown_text(text) == written

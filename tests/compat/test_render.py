@@ -10,6 +10,6 @@ def test_wording_takes_attempts_and_boards():
     board = results_of([Sent(person("ada"), 1e-5, day(90))]).boards[0]
     leader = board.ranking().leader
     assert (attempt_caption(leader), late_mark(board.problem, leader)) == ("10.000 µs · ada", "*")
-    assert date_column([day(0)]) == ("2025", ["Nov 01"])
+    assert date_column([day(1)]) == ("2025", ["Nov 01"])
     menu = gpu_menu([board, board], board, lambda each: Top(595, each.key))
     assert [(option.label, option.request) for option in menu.options] == [(board.gpu, Top(595, board.key))] * 2

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from bot.core.shapes import parse_spec
 from bot.core.speed_of_light import benchmarked_shapes
 from bot.core.text import width
+from bot.render.blocks import COLUMNS
 from bot.render.shapes import ShapeNames, shape_table
 from tests.builders import PROBLEM
 
@@ -37,7 +38,7 @@ def test_shapes_that_nothing_short_tells_apart_are_numbered():
     assert (shown.cells, shown.key) == (("#1", "#2"), "shapes are numbered in the order they run")
 
 
-@given(st.lists(shapes, min_size=1, max_size=6), st.integers(5, 32))
+@given(st.lists(shapes, min_size=1, max_size=6), st.integers(5, COLUMNS - len(" #1")))
 def test_labels_fit_differ_and_cut_no_number(shapes, used):
     texts = ["; ".join(f"{key}: {value}" for key, value in shape.items()) for shape in shapes]
     specs = [parse_spec(text) for text in texts]
@@ -45,7 +46,7 @@ def test_labels_fit_differ_and_cut_no_number(shapes, used):
     table, shown = shape_table(["µs"], [["0" * used]] * len(specs), specs)
 
     lines = table.split("\n")[1:-1]
-    assert max(map(width, lines)) <= 40
+    assert max(map(width, lines)) <= COLUMNS
     assert [line.split()[-1] for line in lines[1:]] == list(shown.cells)
     assert len({*shown.cells}) >= len({*specs})
     for cell, text in zip(shown.cells, texts, strict=True):

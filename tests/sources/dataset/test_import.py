@@ -286,10 +286,10 @@ async def test_the_default_target_is_private_and_a_running_bot_picks_it_up(host,
 async def test_a_revision_that_changes_only_times_reaches_a_running_bot(load, chat, tmp_path):
     path, far = tmp_path / "a.parquet", flat(90000, "bob", 20)
     await load(write(path, [flat(1), far]))
-    assert "after the deadline" not in (await chat.slash("top", problem="595")).text
+    assert rows(await chat.slash("top", problem="595"))[0] == ["1", "10.000", "–", "ada"]
     assert "replaced what a.parquet gave" in await load(write(path, [flat(1, submission_time=day(50)), far]))
     await chat.caught_up()
-    assert "after the deadline" in (await chat.slash("top", problem="595")).text
+    assert rows(await chat.slash("top", problem="595"))[0] == ["1", "10.000", "late", "ada"]
 
 
 async def test_code_is_filled_in_by_a_later_file_and_a_clash_is_reported(load, world, tmp_path):

@@ -30,8 +30,8 @@ async def test_ranks_are_the_sites_and_code_is_the_imports(world, chat, agreemen
     await load(flat(first, "ada", 30), flat(999, "cy", 1))
 
     reply = await with_code(chat, first)
-    assert str(first + 1000) in reply.text
     code = await chat.press(reply, "Code")
+    assert f"code id {first + 1000}" in code.text
     assert list(code.files.values()) == [f"# code {first}\n".encode()]
     assert "Any code is from [GPU Mode and the KernelBot dataset]" in code.text
     assert "Code" not in (await chat.slash("submission", id=second)).labels
