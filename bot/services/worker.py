@@ -9,8 +9,8 @@ import os
 import pickle
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from time import monotonic
@@ -18,6 +18,7 @@ from typing import Any, TypeVar, cast
 
 from bot.config import NAMES
 from bot.core.errors import Busy
+from bot.runtime.machine import usable_cores, usable_memory
 from bot.services.turns import Turns
 from bot.services.worker_main import HEADER, call_by_name
 
@@ -33,6 +34,7 @@ LONGEST_WAIT = 60
 # Background work holds off while people wait, but not for ever. It then runs at a low priority, and so more slowly.
 _LONGEST_YIELD = 5
 _BACKGROUND_SLOWNESS = 10
+_MEMORY_FOR_A_SECOND = 768 << 20  # background process, which also needs a second core
 _BACKGROUND_IDLE_SECONDS = 10
 
 
@@ -48,13 +50,12 @@ class _Job:
 
 
 class Worker:
-    """One process for people, who take turns, and one for background work, which ends when there is none."""
+    """One process for people, who take turns, and one or two for background work, which ends when there is none."""
 
     def __init__(self) -> None:
         self._for_people = _Child(niceness=5)
-        self._for_background = _Child(niceness=15, idle_seconds=_BACKGROUND_IDLE_SECONDS)
+        self._for_background = _Background()
         self._turns = Turns()
-        self._background_turn = asyncio.Lock()
         self._jobs: dict[bytes, _Job] = {}
 
     async def run(self, function: str, *args: object, seconds: float = JOB_SECONDS) -> Any:
@@ -88,7 +89,7 @@ class Worker:
             shared.callers -= 1
 
     async def close(self) -> None:
-        """Cancels people's jobs, and ends both processes."""
+        """Cancels people's jobs, and ends every process."""
         outcomes = [job.outcome for job in self._jobs.values()]
         for outcome in outcomes:
             outcome.cancel()
@@ -125,12 +126,42 @@ class Worker:
             del self._jobs[pickled]
 
     async def _in_background(self, pickled: bytes, seconds: float) -> Any:
-        async with self._background_turn:
+        async with self._for_background.free_child() as child:
             with suppress(TimeoutError):
                 async with asyncio.timeout(_LONGEST_YIELD):
                     while self._jobs:
                         await asyncio.wait([job.outcome for job in self._jobs.values()])
-            return await self._for_background.do(pickled, seconds * _BACKGROUND_SLOWNESS)
+            return await child.do(pickled, seconds * _BACKGROUND_SLOWNESS)
+
+
+class _Background:
+    """The processes of low priority. The second starts only when two jobs are waiting at once."""
+
+    def __init__(self) -> None:
+        has_room = usable_cores() >= 2 and usable_memory() >= _MEMORY_FOR_A_SECOND
+        self._children = [_Child(15, _BACKGROUND_IDLE_SECONDS) for _ in range(2 if has_room else 1)]
+        self._free: asyncio.LifoQueue[_Child] = asyncio.LifoQueue()
+        for child in self._children:
+            self._free.put_nowait(child)
+
+    @asynccontextmanager
+    async def free_child(self) -> AsyncIterator["_Child"]:
+        """Waits for one. A failure may mean that there is no room for two after all, so one is then given up."""
+        child = await self._free.get()
+        try:
+            yield child
+        except WorkerFailed:
+            if len(self._children) > 1:
+                self._children.remove(child)
+                await child.close()
+            raise
+        finally:
+            if child in self._children:
+                self._free.put_nowait(child)
+
+    async def close(self) -> None:
+        for child in list(self._children):
+            await child.close()
 
 
 class _Child:

@@ -5,6 +5,7 @@ import errno
 import itertools
 import sys
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 import asyncpg
 import pytest
@@ -19,7 +20,7 @@ from bot.kernels import analyse, source_lines
 from bot.runtime.loop import running
 from bot.services.feed import ResultsFeed
 from bot.services.findings import CodeQuery, HitOrder
-from bot.services.index import builder, files, index, problems
+from bot.services.index import builder, files, index, problems, store
 from bot.services.index.files import chunk_all
 from bot.services.index.store import delete_index
 from bot.sources.results_source import ResultsSource
@@ -112,6 +113,32 @@ async def test_a_read_stops_at_its_size_limit_and_loses_nothing(climbs, world, s
     async with indexing(world, state, jobs := Jobs()) as search:
         await search("cuda")
     assert len(set(jobs.seen)) == len(jobs.seen) == 6
+
+
+async def test_two_jobs_run_at_once_and_all_are_stored(climbs, world, state, monkeypatch):
+    monkeypatch.setattr("bot.services.index.jobs._FILES_PER_JOB", 1)
+    both = asyncio.Barrier(2)
+
+    async def in_pairs(job):
+        await both.wait()
+        return job()
+
+    async with indexing(world, state, in_pairs) as search:
+        found = await search("bob 1")
+    assert (found.count, found.completeness.remark) == (1, "")
+
+
+async def test_a_slow_job_does_not_cost_the_builder_its_turn(world, state, monkeypatch):
+    monkeypatch.setattr(store, "_BUILDER", replace(store._BUILDER, idle_seconds=2))
+    await world.problem()
+    await world.submit("ada", 1, code=cuda())
+
+    async def slowly(job):
+        await asyncio.sleep(3)
+        return job()
+
+    async with indexing(world, state, slowly) as search:
+        assert (await search("sum_rows")).count == 1
 
 
 async def test_several_processes_read_each_file_once(climbs, world, state):

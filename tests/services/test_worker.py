@@ -108,6 +108,24 @@ async def test_background_work_yields_to_people_but_is_not_starved(worker, monke
     endless.cancel()
 
 
+@pytest.mark.parametrize(("cores", "megabytes", "processes"), [(8, 1000, 2), (1.5, 1000, 1), (2, 512, 1)])
+async def test_a_second_background_process_needs_a_core_and_memory(monkeypatch, cores, megabytes, processes):
+    monkeypatch.setattr(module, "usable_cores", lambda: cores)
+    monkeypatch.setattr(module, "usable_memory", lambda: megabytes << 20)
+    worker = Worker()
+
+    async def processes_at_work():
+        return len(set(await asyncio.gather(*(worker.call(os.getpid) for _ in range(4)))))
+
+    assert await worker.call(os.getpid) == await worker.call(os.getpid)
+    assert await processes_at_work() == processes
+    for _ in range(2):
+        with pytest.raises(WorkerFailed):
+            await worker.call(partial(os._exit, 1))
+        assert await processes_at_work() == 1
+    await worker.close()
+
+
 async def test_the_background_process_ends_when_idle_and_comes_back(monkeypatch):
     monkeypatch.setattr(module, "_BACKGROUND_IDLE_SECONDS", 1)
     worker = Worker()

@@ -14,8 +14,8 @@ from bot.db.pool import connect
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop
 from bot.services.feed import ResultsFeed
-from bot.services.index.files import IndexedFile, file_id
-from bot.services.index.jobs import RunJob, do_job, jobs
+from bot.services.index.files import file_id
+from bot.services.index.jobs import RunJob, started_jobs
 from bot.services.index.problems import IndexedProblem, ProblemsToIndex
 from bot.services.index.store import SETTING, IndexWriter
 from bot.sources.kernelbot.database import SourceDatabase
@@ -179,17 +179,11 @@ class IndexBuilder:
         files = {id_: contents[code_id] for code_id, id_ in file_ids.items() if id_ is not None}
         known = await writer.known_files(files)
 
-        indexed: list[IndexedFile] = []
-        for job in jobs([content for id_, content in files.items() if id_ not in known]):
+        async with started_jobs(self._run_job, [files[id_] for id_ in files if id_ not in known]) as jobs:
             # The worker reads the next files while PostgreSQL stores the last.
-            analysing = asyncio.create_task(do_job(self._run_job, job))
-            try:
-                await writer.add_files(indexed)
-                indexed = await analysing
-            finally:
-                analysing.cancel()
-                await asyncio.gather(analysing, return_exceptions=True)
-        await writer.add_files(indexed)
+            for job in jobs:
+                await writer.keep_turn_until(job)
+                await writer.add_files(job.result())
         await writer.add_code(problem, file_ids)
         self._untidy_files += len(files) - len(known)
         # The source gets at least as long a rest as its answer took.

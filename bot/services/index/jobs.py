@@ -1,13 +1,15 @@
 """Has the worker read files, and tells a file that defeats it from a worker that is out of order."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager
 from functools import partial
 
 from bot.core.errors import Unavailable
 from bot.services.index.files import IndexedFile, index_files, text_only_file
 
 _FILES_PER_JOB, _BYTES_PER_JOB = 64, 4_000_000
+_JOBS_AT_ONCE = 2  # the worker has at most as many processes for them
 _TRIES_ALONE = 2
 
 # Runs a job in the worker process. None: the process could not start, died or hung.
@@ -24,7 +26,25 @@ def jobs(files: Sequence[bytes]) -> Iterator[Sequence[bytes]]:
             start, size = end, 0
 
 
-async def do_job(run_job: RunJob, files: Sequence[bytes]) -> list[IndexedFile]:
+@asynccontextmanager
+async def started_jobs(run_job: RunJob, files: Sequence[bytes]) -> AsyncIterator[list[asyncio.Task[list[IndexedFile]]]]:
+    """A task for each batch of these files. Those that are unfinished when the block ends are cancelled."""
+    slots = asyncio.Semaphore(_JOBS_AT_ONCE)
+
+    async def in_turn(batch: Sequence[bytes]) -> list[IndexedFile]:
+        async with slots:
+            return await _do_job(run_job, batch)
+
+    tasks = [asyncio.create_task(in_turn(batch)) for batch in jobs(files)]
+    try:
+        yield tasks
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def _do_job(run_job: RunJob, files: Sequence[bytes]) -> list[IndexedFile]:
     """Indexes one batch. Raises Unavailable if the worker fails whatever it is given."""
     indexed = await run_job(partial(index_files, files))
     if indexed is not None:

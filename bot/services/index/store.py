@@ -1,5 +1,6 @@
 """The index's tables, in the bot's own PostgreSQL."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -161,6 +162,13 @@ class IndexWriter:
             return False
         await _SCHEMA.upgrade(self._connection)
         return True
+
+    async def keep_turn_until(self, task: asyncio.Task[object]) -> None:
+        """Waits for the task. On a busy machine that can take longer than the lock lets its holder be silent."""
+        while not task.done():
+            _, pending = await asyncio.wait([task], timeout=_BUILDER.idle_seconds / 4)
+            if pending:
+                await self._execute("SELECT")
 
     async def keep_problems(self, source_id: int, problems: Sequence[IndexedProblem]) -> bool:
         """Forgets the problems that are no longer wanted, and returns whether there were any."""
