@@ -104,7 +104,8 @@ def cpp_definitions(code: str, strings: Sequence[Span]) -> Iterator[Definition]:
     deadline = time.thread_time() + MOST_SECONDS  # a unit that is parsed again is not charged twice
     for (start, end), faultless in units.items():
         found = list(_definitions(code, _parse(data, (start, end), deadline))) if faultless is None else faultless
-        cuts = [each.start() for each in _KERNEL_START.finditer(code, start, end)]
+        may_lack_kernel = _count_kernels(found) < code.count("__global__", start, end)
+        cuts = [each.start() for each in _KERNEL_START.finditer(code, start, end)] if may_lack_kernel else []
         if _count_kernels(found) < len(cuts):
             # An error has swallowed a kernel, so start afresh at each.
             afresh: list[Definition] = []
