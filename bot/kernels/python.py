@@ -8,7 +8,7 @@ from bot.kernels.catalogue import TOOLCHAINS
 from bot.kernels.definitions import WORD, Definition, Role
 from bot.kernels.lines import Span
 from bot.kernels.switches import Switches, blocks_of, targets_of
-from bot.kernels.syntax import Section, Syntax
+from bot.kernels.syntax import ParsedSection, Syntax
 
 _NAME = re.compile(r"(?:async|def|class|[\s\\])*?(?:def|class)[\s\\]+(\w+)")
 _DOTTED = re.compile(r"[\w.]*")
@@ -150,7 +150,7 @@ class PythonOutline:
             data = Definition(names[0], Role.DATA, *self._span(node), owner, other_names=set(names))
             self.definitions.append(data)
 
-    def _drop_redefined(self, sections: Sequence[Section]) -> None:
+    def _drop_redefined(self, sections: Sequence[ParsedSection]) -> None:
         """Of two top-level functions with one name only the later runs, unless the earlier was put aside first."""
         unused: dict[str, Span] = {}
         top_level = [(node, section.span(node)) for section in sections for node in section.body]

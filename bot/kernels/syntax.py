@@ -30,7 +30,7 @@ _PREFIX = re.compile(r"\b[rRbBfFuU]{1,2}\Z")
 _DEFINITION = re.compile(r"\n(@|def |class )")
 
 
-class Section:
+class ParsedSection:
     """Some top-level statements that were parsed by themselves. It gives their places as offsets in the file."""
 
     def __init__(self, text: str, offset: int) -> None:
@@ -75,7 +75,7 @@ class Syntax:
         """Where the comments are. A `#` in a string starts none."""
         return [token.span() for token in self._tokens if token[0][0] == "#"]
 
-    def _sections(self) -> list[Section]:
+    def _sections(self) -> list[ParsedSection]:
         """One for each definition, so that an edit leaves the others as they were.
 
         A cut in the wrong place, as in a string, leaves a section that is not valid. The file is then parsed whole.
@@ -83,12 +83,12 @@ class Syntax:
         edges = [0, *_definition_starts(self._parsed), len(self._parsed)]
         with warnings.catch_warnings(action="ignore"):
             with suppress(SyntaxError):
-                return [Section(self._parsed[start:end], start) for start, end in pairwise(edges)]
+                return [ParsedSection(self._parsed[start:end], start) for start, end in pairwise(edges)]
             with suppress(SyntaxError):
-                return [Section(self._parsed, 0)]
+                return [ParsedSection(self._parsed, 0)]
             with suppress(TimeoutError):
                 self._parsed = in_older_syntax(self._parsed)
-            return [Section(self._parsed, 0)]
+            return [ParsedSection(self._parsed, 0)]
 
     def _place_of(self, error: SyntaxError) -> str:
         if not error.lineno:
