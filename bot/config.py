@@ -3,14 +3,13 @@
 import logging
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from io import StringIO
 from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from bs4 import UnicodeDammit
 from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, ValidationError, model_validator
@@ -55,6 +54,11 @@ class Settings:
     def competitions(self) -> tuple[Competition, ...]:
         """The packaged competitions, and the host's own."""
         return load_competitions(self.competitions_file)
+
+    @property
+    def unsharded(self) -> Self:
+        """For a run that is not the host's bot, and so has all servers to itself."""
+        return replace(self, shard_count=1, shard_ids=())
 
     def require_token(self) -> str:
         """The Discord token, for a command that cannot do without one."""
@@ -248,6 +252,8 @@ def read_env_file(path: Path) -> dict[str, str]:
 
 
 def _read_text(path: Path) -> str:
+    from bs4 import UnicodeDammit  # which is slow to import
+
     try:
         with path.open("rb") as file:
             data = file.read(_LARGEST_ENV_FILE + 1)

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from importlib.metadata import version
 
-from bot.cli.subcommand import FAILED, INTERRUPTED, UNDERSTOOD, complain_of
+from bot.runtime.memory import importing
 
 SUBCOMMANDS = {
     "run": "connect to Discord and answer commands",
@@ -32,9 +32,13 @@ SUBCOMMANDS = {
 
 def main(argv: list[str] | None = None) -> int:
     """Runs the subcommand that `argv` names, and returns the exit status."""
+    with importing():
+        from bot.cli.subcommand import FAILED, INTERRUPTED, UNDERSTOOD, complain_of
+
     words = sys.argv[1:] if argv is None else argv
     try:
-        arguments = _parser(words).parse_args(words)
+        with importing():
+            arguments = _parser(words).parse_args(words)
         status: int = arguments.main(arguments)
         return status
     except UNDERSTOOD as error:

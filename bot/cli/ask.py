@@ -1,19 +1,20 @@
 """`kernelrank ask`: one slash command on a simulated Discord, with its reply in the terminal or as JSON."""
 
+import asyncio
 import json
-import re
 import shlex
 from argparse import ArgumentParser, Namespace
+from contextlib import AsyncExitStack
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
-from bot.cli.local import save
-from bot.cli.script_answer import ScriptAnswer, answer_for_script, read_press
+from bot.cli.local import local_services, save
+from bot.cli.script_answer import ScriptAnswer, answer_for_script
 from bot.cli.subcommand import FAILED, UNDERSTOOD, explanation_of, run_with_settings
 from bot.config import Settings
 from bot.render.as_data import as_data
-
-_WRITES = re.compile(r"\W*(watch|group|link|unlink)\b", re.IGNORECASE)  # so it must not be run twice
+from bot.runtime.memory import importing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -67,24 +68,15 @@ def _print_json(answer: ScriptAnswer) -> None:
 
 
 async def _answer(settings: Settings, line: str, out: Path) -> ScriptAnswer:
-    from bot.cli.pressing import Pressing
-    from bot.cli.preview.simulation import simulation
-    from cogs.support.respond import answered
+    async with AsyncExitStack() as stack:
+        # PostgreSQL starts and the results load while discord.py is being imported.
+        with importing():
+            imported = asyncio.create_task(asyncio.to_thread(import_module, "bot.cli.asking"))
+            services = await stack.enter_async_context(local_services(settings.unsharded))
+            await imported
+        from bot.cli.asking import send_line
 
-    press = read_press(line)
-    async with simulation(settings) as (_, member, channel):
-        feed = member.bot.services.feed
-        if press:
-            await member.bot.add_cog(Pressing(press))
-            await member.bot.register_commands()
-            send = partial(member.invoke, channel, ("press", {}))
-        else:
-            send = partial(member.ask, channel, line)
-        interaction = await send()
-        # The website's problems are loaded as they are asked about.
-        if not _WRITES.match(line) and await feed.ready():
-            interaction = await send()
-        sent = answered(interaction)
+        sent = await send_line(services, line)
         files = [str(save(out, file.name, file.data)) for file in sent.reply.files]
-        status = feed.status(sent.asked)
+        status = services.feed.status(sent.asked)
         return answer_for_script(sent.reply, ok=sent.is_ok, private=sent.private, files=files, status=status)

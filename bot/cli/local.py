@@ -7,7 +7,6 @@ from pathlib import Path
 from bot.config import Settings
 from bot.core.errors import SetupError
 from bot.db.local import PREVIEW
-from bot.services.answers import load_features
 from bot.services.container import Services, open_services
 from bot.services.visit import Caller, Visit
 
@@ -17,9 +16,9 @@ _NOBODY = Caller(user_id=0, guild_id=None, channel_id=None, upload_limit=1 << 30
 @asynccontextmanager
 async def local_services(settings: Settings) -> AsyncIterator[Services]:
     """The services with their results loaded. Like the preview's, their state and index are on the private server."""
-    load_features()
-    async with open_services(settings, state_database=PREVIEW) as services:
+    async with open_services(settings, state_database=PREVIEW, is_brief=True) as services:
         await services.feed.ready()
+        await services.state.ready()
         yield services
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bot.core.model import Attempt, Person, Place, Problem, Verdict, from_micros, short_key, to_micros
-from bot.core.rows import Names, Rows
+from bot.core.rows import Mask, Names, Rows
 
 NEVER = np.iinfo(np.int64).max
 
@@ -102,21 +102,27 @@ class Ranking:
 class Board:
     """The attempts on one problem and GPU, arranged so that any moment's ranking is quick."""
 
-    def __init__(self, problem: Problem, gpu: str, attempts: Rows, names: Names) -> None:
-        """`attempts` are the ranked ones on this GPU, in submission order, whether they count or not."""
+    def __init__(self, problem: Problem, gpu: str, attempts: Rows, names: Names, among: Mask | None = None) -> None:
+        """`attempts` are in submission order. All, or those marked by `among`, are the ranked ones on this GPU."""
         self.problem = problem
         self.gpu = gpu
         self.key = short_key(gpu)
         self._names = names
-        self._attempts = attempts.take(attempts["time"].argsort(kind="stable"))
-        entrants = np.unique(attempts["person"]).tolist()
+        # The problem's boards share these rows. Each keeps only positions, which take an eighth of the memory.
+        self._attempts = attempts
+        own = np.arange(len(attempts), dtype=np.int32)
+        if among is not None:
+            own = own[among]
+        self._oldest_first = own[attempts["time"][own].argsort(kind="stable")]
+        entrants = np.unique(attempts["person"][own]).tolist()
         self._index_of = {names.people[index].id: index for index in entrants}
 
-        counting = self._attempts.compress(self._attempts["verdict"] == Verdict.COUNTS)
-        self._records = _records(counting)
-        self._fastest_first = counting.take(counting["score"].argsort(kind="stable"))
-        self._bests, self._beaten_at = _personal_bests(self._fastest_first)
-        self._impossible_at = self._attempts["time"][self._attempts["verdict"] == Verdict.IMPOSSIBLE]
+        verdicts = attempts["verdict"][self._oldest_first]
+        counting = self._oldest_first[verdicts == Verdict.COUNTS]
+        self._records = _records(attempts.take(counting))
+        self._fastest_first = counting[attempts["score"][counting].argsort(kind="stable")]
+        self._bests, self._beaten_at = _personal_bests(attempts.take(self._fastest_first))
+        self._impossible_at = attempts["time"][self._oldest_first[verdicts == Verdict.IMPOSSIBLE]]
         self._rank()
 
     def _rank(self) -> None:
@@ -143,7 +149,7 @@ class Board:
 
     def all_submissions(self, at: datetime | None = None) -> Ranking:
         """Every counting attempt made up to `at`, and not only each person's best."""
-        rows = self._fastest_first
+        rows = self._attempts.take(self._fastest_first)
         return self._ranked(rows if at is None else rows.compress(rows["time"] <= to_micros(at)))
 
     def left_out(self, at: datetime | None = None) -> int:
@@ -185,10 +191,11 @@ class Board:
         return self._bests
 
     def attempt_rows(self, person: Person) -> Rows:
-        return self._of(person, self._attempts)
+        is_theirs = self._is_of(person, self._attempts)
+        return self._attempts.take(self._oldest_first[is_theirs[self._oldest_first]])
 
     def best_rows(self, person: Person) -> Rows:
-        return self._of(person, self._bests)[::-1]
+        return self._bests.compress(self._is_of(person, self._bests))[::-1]
 
     def attempts_in(self, rows: Rows) -> list[Attempt]:
         """Turns rows of this board into objects."""
@@ -200,8 +207,9 @@ class Board:
         in_time_order = faster["person"][faster["time"].argsort(kind="stable")].tolist()
         return [self._names.people[index] for index in reversed(dict.fromkeys(in_time_order))][:count]
 
-    def _of(self, person: Person, rows: Rows) -> Rows:
-        return rows.compress(rows["person"] == self._index_of.get(person.id, -1))
+    def _is_of(self, person: Person, rows: Rows) -> Mask:
+        is_theirs: Mask = rows["person"] == self._index_of.get(person.id, -1)
+        return is_theirs
 
     def _ranked(self, rows: Rows) -> Ranking:
         return Ranking(rows, self._names, self._index_of)

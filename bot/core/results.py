@@ -142,13 +142,13 @@ class Results:
 
     def _boards(self) -> tuple[Board, ...]:
         """A board for each listed GPU and any other that has results, the one with most people first."""
-        ranked = self.attempts.compress(self.attempts["ranked"])
+        attempts = self.attempts
         index_of = {gpu: index for index, gpu in enumerate(self.names.gpus)}
-        with_results = np.unique(ranked["gpu"][ranked["verdict"] <= Verdict.IMPOSSIBLE]).tolist()
+        with_results = np.unique(attempts["gpu"][attempts["ranked"] & (attempts["verdict"] <= Verdict.IMPOSSIBLE)])
         boards = []
-        for gpu in {*self.problem.gpus, *(self.names.gpus[index] for index in with_results)}:
-            on_gpu = ranked["gpu"] == index_of.get(gpu, len(index_of))
-            boards.append(Board(self.problem, gpu, ranked.compress(on_gpu), self.names))
+        for gpu in {*self.problem.gpus, *(self.names.gpus[index] for index in with_results.tolist())}:
+            on_gpu = attempts["gpu"] == index_of.get(gpu, len(index_of))
+            boards.append(Board(self.problem, gpu, attempts, self.names, among=attempts["ranked"] & on_gpu))
         return tuple(sorted(boards, key=lambda board: (-len(board.ranking()), board.gpu)))
 
 

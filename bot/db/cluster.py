@@ -9,6 +9,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +21,7 @@ from bot.core.errors import DiskFull, SetupError
 OLDEST_SERVER = 14
 SUPERUSER = "kernelrank"
 _LEAST_FREE_BYTES = 1 << 20
+_STOPPING_SECONDS = 60
 _PROGRAMS = ("initdb", "pg_ctl", "postgres")
 _SYSTEM_FOLDERS = (
     "usr/lib/postgresql/*/bin",
@@ -117,8 +119,13 @@ class Cluster:
 
     def stop(self, mode: str = "fast") -> None:
         """Stops the server, if it is running. `mode` is one of pg_ctl's."""
-        if self.is_running():
-            self.run("pg_ctl", "stop", "--pgdata={folder}/data", f"--mode={mode}", check=False)
+        if not self.is_running():
+            return
+        # pg_ctl would wait for the same file to go, but looks only ten times a second.
+        if self.run("pg_ctl", "stop", "--pgdata={folder}/data", f"--mode={mode}", "--no-wait", check=False):
+            deadline = time.monotonic() + _STOPPING_SECONDS
+            while (self.data / "postmaster.pid").exists() and time.monotonic() < deadline:
+                time.sleep(0.005)
 
     def run(self, program: str, *arguments: str, check: bool = True) -> bool:
         """Runs a PostgreSQL program, and says whether it succeeded.

@@ -1,10 +1,23 @@
-"""Makes the C library give memory back to the system. Only glibc has these calls, and only it needs them."""
+"""Steers the garbage collector, and makes the C library give memory back. Only glibc has, or needs, those calls."""
 
 import ctypes
-from contextlib import suppress
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _LIBRARY = ctypes.CDLL(None)
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """Modules last as long as the process, so the collector is kept from searching them, now and later."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def release_large_blocks() -> None:

@@ -26,7 +26,11 @@ look_ups: dict[type[Request], Callable[..., Awaitable[object]]] = {}
 @singledispatch
 async def answer(request: Request, visit: Visit) -> Reply:
     """The reply to any request."""
-    raise NotImplementedError(type(request).__name__)
+    # Only a kind of request that no feature has registered gets here.
+    load_features()
+    if type(request) not in look_ups:
+        raise NotImplementedError(type(request).__name__)
+    return await answer(request, visit)
 
 
 def answers(kind: type[R], reply: Callable[[V], Reply]) -> Callable[[LookUp[R, V]], LookUp[R, V]]:
@@ -47,6 +51,12 @@ def answers(kind: type[R], reply: Callable[[V], Reply]) -> Callable[[LookUp[R, V
 def load_features() -> None:
     """Makes every feature register its answers."""
     feature_modules("answers")
+
+
+def load_feature(name: str) -> None:
+    """The same for one, if there is a feature of this name. The rest are loaded when a request needs one."""
+    if find_spec(f"bot.features.{name}"):
+        import_module(f"bot.features.{name}.answers")
 
 
 @cache

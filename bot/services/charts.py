@@ -1,5 +1,6 @@
 """Gets a reply's chart drawn, or says why it comes without."""
 
+import asyncio
 import logging
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +12,9 @@ from bot.core.errors import Busy
 from bot.core.text import clip
 from bot.render.charts.specs import Chart, Series, Timeline
 from bot.render.reply import File, Reply
-from bot.services.worker import Worker, WorkerFailed
+from bot.runtime.logs import Outage
+from bot.runtime.loop import Loop
+from bot.services.worker import IDLE_SECONDS, Worker, WorkerFailed
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +30,12 @@ class Charts:
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
         self._drawn: LRUCache[bytes, bytes] = LRUCache(_CACHE_BYTES, getsizeof=len)
+        self.are_expected = asyncio.Event()  # someone is typing a command
+
+    async def keep_warm(self) -> None:
+        """Brings back the worker, which ends when it is idle, whenever charts are expected."""
+        outage = Outage(log, "The worker is not being warmed up. %s")
+        await Loop(self.warm_up, outage, pause=IDLE_SECONDS / 2, trigger=self.are_expected).run()
 
     async def warm_up(self) -> None:
         """Loads matplotlib and its fonts before anyone is waiting. The first time ever, that takes a while."""

@@ -65,12 +65,12 @@ class Services:
 
 @asynccontextmanager
 async def open_services(
-    settings: Settings, *, wait_for_database: bool = False, state_database: str | None = None
+    settings: Settings, *, wait_for_database: bool = False, state_database: str | None = None, is_brief: bool = False
 ) -> AsyncIterator[Services]:
     """Starts the services and their background work, for as long as the block lasts.
 
     With a `state_database`, subscriptions, links and the index stay on the private server, not with
-    the host's.
+    the host's. For a run that `is_brief`, the index and the worker start only if something needs them.
     """
     async with AsyncExitStack() as stack:
         own = await stack.enter_async_context(aclosing(OwnDatabases(settings.home, settings.state_url)))
@@ -87,13 +87,16 @@ async def open_services(
         locate = own.private if state_database else own.locate
         services = Services(settings, feed, state, partial(locate, INDEX))
         stack.push_async_callback(services.worker.close)
-        for work in (feed.run(), services.state.run(), services.index.run(), _warm_up(services)):
+        if not is_brief:
+            services.index.is_wanted.set()
+            services.charts.are_expected.set()
+        for work in (feed.run(), services.state.run(), services.index.run(), _keep_warm(services)):
             await stack.enter_async_context(running(work))
         yield services
 
 
-async def _warm_up(services: Services) -> None:
+async def _keep_warm(services: Services) -> None:
     # After the first load, which would otherwise share the processor with it.
     with suppress(Unavailable):
         await services.feed.snapshot()
-    await services.charts.warm_up()
+    await services.charts.keep_warm()

@@ -35,7 +35,10 @@ LONGEST_WAIT = 60
 _LONGEST_YIELD = 5
 _BACKGROUND_SLOWNESS = 10
 _MEMORY_FOR_A_SECOND = 768 << 20  # background process, which also needs a second core
+# A process that has had no job for this long ends, and gives back its memory.
+IDLE_SECONDS = 60
 _BACKGROUND_IDLE_SECONDS = 10
+_ENDING_MARGIN = 5  # seconds
 
 
 class WorkerFailed(Exception):
@@ -50,10 +53,10 @@ class _Job:
 
 
 class Worker:
-    """One process for people, who take turns, and one or two for background work, which ends when there is none."""
+    """One process for people, who take turns, and one or two for background work. Each ends when it is idle."""
 
     def __init__(self) -> None:
-        self._for_people = _Child(niceness=5)
+        self._for_people = _Child(niceness=5, idle_seconds=IDLE_SECONDS)
         self._for_background = _Background()
         self._turns = Turns()
         self._jobs: dict[bytes, _Job] = {}
@@ -167,7 +170,7 @@ class _Background:
 class _Child:
     """A process that starts when it is needed, and does one job at a time."""
 
-    def __init__(self, niceness: int, idle_seconds: int = 0) -> None:
+    def __init__(self, niceness: int, idle_seconds: int) -> None:
         self._niceness = niceness
         self._idle_seconds = idle_seconds
         self._process: Process | None = None
@@ -176,7 +179,7 @@ class _Child:
     async def do(self, job: bytes, seconds: float) -> Any:
         # It ends by itself when idle, and must not do so with a job on its way.
         idle_for = monotonic() - self._last_used
-        if self._idle_seconds and idle_for > self._idle_seconds / 2:
+        if idle_for > max(self._idle_seconds / 2, self._idle_seconds - _ENDING_MARGIN):
             await self.close()
         try:
             async with asyncio.timeout(seconds):

@@ -6,7 +6,6 @@ from bot.db.cluster import find_programs
 from bot.db.own import OwnDatabases
 from bot.sources.local import LocalSource, find_import
 from bot.sources.results_source import ResultsSource
-from bot.sources.site.source import SiteSource
 
 
 async def choose_source(settings: Settings, own: OwnDatabases) -> ResultsSource:
@@ -14,6 +13,8 @@ async def choose_source(settings: Settings, own: OwnDatabases) -> ResultsSource:
     if settings.database_url:
         return ResultsSource(settings, settings.database_url)
     if settings.site_url:
+        from bot.sources.site.source import SiteSource  # which is slow to import
+
         return await SiteSource.of(settings, settings.site_url, own)
     if own.url and await _holds_the_import(own):
         return ResultsSource(settings, own.url)

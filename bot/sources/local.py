@@ -11,7 +11,6 @@ from bot.db.local import DEMO, IMPORTED, SETTING, LocalServer
 from bot.db.own import OwnDatabases
 from bot.db.pool import connect
 from bot.sources.dataset.target import check_format
-from bot.sources.demo.writer import ensure_demo
 from bot.sources.results_source import ResultsSource
 
 
@@ -40,6 +39,8 @@ class LocalSource(ResultsSource):
         if await _has_private_import(self._server):
             self._found = IMPORTED
         elif self._found != DEMO:
+            from bot.sources.demo.writer import ensure_demo  # which is slow to import
+
             async with connect(await self._server.database(DEMO), SETTING) as connection:
                 await ensure_demo(connection)
             self._found = DEMO

@@ -15,6 +15,7 @@ from bot.services.answers import load_features
 from bot.services.container import Services
 from cogs.support.server_list import ServerList
 
+COGS = [module.name for module in pkgutil.iter_modules(cogs.__path__) if not module.ispkg]
 TO_POST = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -49,12 +50,14 @@ class KernelRank(commands.AutoShardedBot):
 
     async def setup_hook(self) -> None:
         load_features()
-        modules = pkgutil.iter_modules(cogs.__path__, "cogs.")
-        names = [module.name for module in modules if not module.ispkg]
-        for name in [*names, "cogs.support.controls"]:
+        await self.load_cogs(*COGS)
+
+    async def load_cogs(self, *names: str) -> None:
+        """Loads these modules of `cogs`, and the one that answers every control."""
+        for name in (*names, "support.controls"):
             # A login that is tried again runs this again.
-            if name not in self.extensions:
-                await self.load_extension(name)
+            if f"cogs.{name}" not in self.extensions:
+                await self.load_extension(f"cogs.{name}")
 
     async def on_socket_raw_receive(self, message: str) -> None:
         self.servers.note(message)

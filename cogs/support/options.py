@@ -47,6 +47,7 @@ class TextOption(app_commands.Transformer[KernelRank]):
 
     async def autocomplete(self, interaction: Interaction, value: Any, /) -> list[app_commands.Choice[Any]]:
         services = interaction.client.services
+        services.charts.are_expected.set()
         with suppress(Busy):
             async with services.admission.building(type(self).__name__, _LONGEST_WAIT):
                 snapshot = services.feed.current

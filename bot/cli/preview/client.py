@@ -7,9 +7,9 @@ from typing import Any
 
 import discord
 
+from bot.services.answers import load_feature
 from bot.services.container import Services
-from cogs.support.client import KernelRank
-from cogs.support.courier import DiscordCourier
+from cogs.support.client import COGS, KernelRank
 
 
 @dataclass(frozen=True)
@@ -27,11 +27,21 @@ class PreviewCaller:
 class PreviewBot(KernelRank):
     """The real bot, which also tells when it has finished a reply."""
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, only_command: str = "") -> None:
+        """It starts sooner if it is told the `only_command` that it will get."""
         super().__init__(services)
+        self._only_command = only_command
         self.callers: dict[int, PreviewCaller] = {}  # by simcord's id
         self.latest: discord.Interaction | None = None
         self.replies_finished = 0
+
+    async def setup_hook(self) -> None:
+        # Most commands have a cog and a feature of their own name.
+        if self._only_command in COGS:
+            load_feature(self._only_command)
+            await self.load_cogs(self._only_command)
+        if not self.tree.get_command(self._only_command):
+            await super().setup_hook()
 
     def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
         # A listener would be too late: the command's task is ahead of it in the queue.
@@ -52,17 +62,6 @@ class PreviewBot(KernelRank):
         """With no option required, since `ask` may leave one out. The page applies the client's rule itself."""
         commands = [_not_required(command.to_dict(self.tree)) for command in self.tree.get_commands()]
         await self.http.bulk_upsert_global_commands(self.application_id or 0, commands)
-
-
-class PreviewCourier(DiscordCourier):
-    """Finds a caller's DMs under the id that simcord gave them."""
-
-    def __init__(self, bot: PreviewBot) -> None:
-        super().__init__(bot)
-        self._simulated_ids = {caller.id: simulated for simulated, caller in bot.callers.items()}
-
-    async def open_dm(self, user_id: int) -> int:
-        return await super().open_dm(self._simulated_ids.get(user_id, user_id))
 
 
 def _not_required(node: dict[str, Any]) -> Any:

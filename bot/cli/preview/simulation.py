@@ -1,20 +1,19 @@
-"""The real cogs on a simulated Discord, through simcord's public interface alone."""
+"""Starts the preview: the services, the simulated server and its page."""
 
 import asyncio
 import sys
 import webbrowser
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import replace
 
 import simcord
 
 from bot.cli.preview.api import Api
-from bot.cli.preview.client import PreviewBot, PreviewCaller, PreviewCourier
+from bot.cli.preview.client import PreviewBot
+from bot.cli.preview.courier import PreviewCourier
 from bot.cli.preview.demo import compete, examples, welcome
-from bot.cli.preview.people import personas
+from bot.cli.preview.guild import SimulatedServer, server_with
 from bot.cli.preview.server import serving
-from bot.cli.preview.stage import Stage
 from bot.cli.preview.viewer import Viewer
 from bot.config import Settings
 from bot.db.local import PREVIEW
@@ -24,32 +23,13 @@ from bot.services.container import open_services
 
 
 @asynccontextmanager
-async def simulated_server(
-    settings: Settings,
-) -> AsyncIterator[tuple[simcord.Env, list[Viewer], simcord.ChannelHandle]]:
-    """Starts the bot in a server of one channel, and gives that world, its members and the channel."""
-    # The services start outside the simulation, so they keep real time.
-    settings = replace(settings, shard_count=1, shard_ids=())
-    async with open_services(settings, state_database=PREVIEW) as services:
+async def simulated_server(settings: Settings) -> AsyncIterator[SimulatedServer]:
+    """Starts the services, and the bot in a server of one channel."""
+    async with open_services(settings.unsharded, state_database=PREVIEW) as services:
         await services.feed.ready()
-        cast = personas(await services.feed.snapshot())
         await services.state.ready()
-        bot = PreviewBot(services)
-        async with simcord.run(bot, settle_timeout=60) as env:
-            # Made in this order, while the clock stands still, they get the ids that earlier runs stored.
-            manager = env.create_user(cast[0].name)
-            guild = env.create_guild("kernelrank preview", owner=manager)
-            channel = guild.create_text_channel("leaderboard")
-            users = [manager, *(env.create_user(persona.name) for persona in cast[1:])]
-            stage = Stage(env, bot)
-            viewers = [
-                Viewer(env, guild.add_member(user), persona, bot, stage)
-                for user, persona in zip(users, cast, strict=True)
-            ]
-            bot.callers = {viewer.id: PreviewCaller(viewer.caller_id, viewer.name) for viewer in viewers}
-            await bot.register_commands()
-            await stage.set_clock()
-            yield env, viewers, channel
+        async with server_with(PreviewBot(services)) as server:
+            yield server
 
 
 @asynccontextmanager

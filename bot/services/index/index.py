@@ -56,11 +56,13 @@ class Index:
         self._problems = ProblemsToIndex(feed)
         self.builder = IndexBuilder(feed, self._problems, locate, run_job, settings.poll_seconds)
         self._waiters: asyncio.Queue[asyncio.Future[None]] = asyncio.Queue()
+        self.is_wanted = asyncio.Event()  # set by the first question, if not before
 
     async def run(self) -> None:
-        """Builds the index until cancelled, unless the host has turned it off."""
+        """Builds the index from when it is wanted until cancelled, unless the host has turned it off."""
         if self._is_on:
             try:
+                await self.is_wanted.wait()
                 async with asyncio.TaskGroup() as tasks:
                     tasks.create_task(self.builder.run())
                     tasks.create_task(self._wake_waiters())
@@ -167,6 +169,7 @@ class Index:
 
     async def completeness(self, problems: Sequence[IndexedProblem]) -> Completeness:
         """How much of these the index has. Asking hurries what is missing."""
+        self.is_wanted.set()
         held = {problem: each.code_ids for problem, each in (await self._reader.incomplete(problems)).items()}
         missing = {problem: problem.code_ids - code_ids for problem, code_ids in held.items()}
         lacking = [problem for problem, code_ids in missing.items() if code_ids]
