@@ -1,4 +1,4 @@
-"""The benchmark. It starts its own PostgreSQL, and exits 1 if a target is missed. See docs/performance.md."""
+"""The benchmark. It starts its own PostgreSQL, and exits 1 if a promise is broken. See docs/performance.md."""
 
 import argparse
 import asyncio
@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import bare, bursts, commands, importing, searching, site, upkeep
+from bench import asking, bare, bursts, commands, importing, searching, site, small_machine, upkeep
 from bench.measure import Report
 from bench.rig import RUN_PADDING, generate, measure_baseline, started_bot
 from tests.postgres import Server
@@ -19,9 +19,14 @@ WITH_BOT = {
     "bursts": bursts.run,
     "upkeep": upkeep.run,
 }
-BY_THEMSELVES = {"import": importing.run, "search": searching.run, "site": site.run}
+BY_THEMSELVES = {
+    "ask": asking.on_a_sample,
+    "import": importing.run,
+    "search": searching.run,
+    "site": site.run,
+    "small": small_machine.run,
+}
 PARTS = (*WITH_BOT, "scale", *BY_THEMSELVES)
-BY_DEFAULT = [part for part in PARTS if part != "search"]  # which takes longer than all the rest
 SIZES = """
     SELECT format('%s submissions, %s runs of %s B', (SELECT count(*) FROM submission), count(*),
                   pg_table_size('runs') / count(*))
@@ -44,6 +49,8 @@ async def measure_bot(server, folder, report, parts):
                 await part(rig, report, baseline)
     peak = rig.peak_memory.value
     report.add("Memory at peak", f"{peak:.0f} MB", "400 MB", peak <= 400)
+    if "ask" in parts:
+        await asking.at_production_size(world, report)
     if "scale" in parts:
         await upkeep.ten_times(server, folder, report, signs)
 
@@ -51,7 +58,7 @@ async def measure_bot(server, folder, report, parts):
 async def measure(folder, parts):
     report = Report()
     with Server(folder / "postgres") as server:
-        if {*WITH_BOT, "scale"} & set(parts):
+        if {*WITH_BOT, "ask", "scale"} & set(parts):
             await measure_bot(server, folder, report, parts)
         for name, part in BY_THEMSELVES.items():
             if name in parts:
@@ -62,7 +69,7 @@ async def measure(folder, parts):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=BY_DEFAULT, help="by default, all but search")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="by default, all")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the generated databases here, for next time")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="kernelrank-bench-") as temporary:

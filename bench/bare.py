@@ -12,7 +12,7 @@ import psutil
 from bench.rig import PROBLEM
 from tests.loopback_discord import TOKEN, LoopbackDiscord
 
-ROUNDS, EACH = 20, 100
+RUNS, ROUNDS, EACH = 3, 20, 100
 
 
 async def run(rig, report, _baseline):
@@ -24,12 +24,15 @@ async def run(rig, report, _baseline):
             await other.wait_until_ready(lambda: other.bot.returncode is not None)
             same = await other.slash("top", problem=PROBLEM)
             assert (same.text, same.labels) == (reply.text, reply.labels)
-            (bare, bare_work), (ours, our_work) = await in_turns(other, rig.discord)
+            runs = [await in_turns(other, rig.discord) for _ in range(RUNS)]
         finally:
             await other.stop_bot()
+    ratios = [ours / bare for (bare, _), (ours, _) in runs]
+    (bare, bare_work), (ours, our_work) = runs[-1]
     report.add("A bare bot sending `/top`'s reply", f"{bare * 1000:.2f} ms, {bare_work * 1000:.2f} ms of processor")
-    result = f"{ours * 1000:.2f} ms, {ours / bare:.2f}× as long; {our_work * 1000:.2f} ms of processor"
-    report.add("`/top`, in turns with it", result, "1.5×", ours <= 1.5 * bare)
+    report.add("`/top`, in turns with it", f"{ours * 1000:.2f} ms, {our_work * 1000:.2f} ms of processor")
+    result = ", ".join(f"{ratio:.2f}×" for ratio in ratios)
+    report.add(f"…as long, in each of {RUNS} runs", result, "1.5×", max(ratios) <= 1.5)
 
 
 async def in_turns(*discords):

@@ -6,8 +6,12 @@ import random
 import statistics
 import time
 
+import psutil
+
 from bench.rig import PROBLEM
 from bot.core.diff import MOST_LINES
+from bot.services.worker import IDLE_SECONDS
+from tests.helpers import until
 
 
 async def run(rig, report, _baseline):
@@ -113,11 +117,18 @@ async def steady_load(rig, report, _baseline, rate=400, seconds=30):
     replies = await on_schedule(rig, rate, seconds)
     count, charts = sum(map(answered, replies)), sum("chart.png" in reply.files for reply in replies)
     result = f"{count:,} of {len(replies):,} answered, {charts} of {len(replies) // 100} charts drawn"
-    report.add(f"{rate} commands a second for {seconds} s", result, "all answered", count == len(replies))
+    report.promise(f"{rate} commands a second for {seconds} s", result, "all answered", count == len(replies))
     p99 = statistics.quantiles([reply.ack_s or 3 for reply in replies], n=100)[98]
     report.add("…99% acknowledged within", f"{p99 * 1000:.0f} ms", "250 ms", p99 <= 0.25)
     memory = rig.memory()
-    report.add("Memory of all processes after that", f"{memory:.0f} MB", "250 MB", memory <= 250)
+    report.add("Memory of all processes after that", f"{memory:.0f} MB", "200 MB", memory <= 200)
+    bot = psutil.Process(rig.discord.bot.pid)
+    await until(lambda: not bot.children(), 2 * IDLE_SECONDS)
+    memory = rig.memory()
+    report.add("…once the idle worker has ended", f"{memory:.0f} MB", "200 MB", memory <= 200)
+    cold = await rig.ask("records", problem=15, gpu="H100")
+    assert "chart.png" in cold.files
+    report.add("…a chart that has to start it again", f"{cold.done_s:.2f} s")
 
 
 async def overload(rig, report, rate=1000, seconds=5):
@@ -131,6 +142,6 @@ async def overload(rig, report, rate=1000, seconds=5):
     ]
     count, handled = sum(map(answered, replies)), sum(map(in_time, replies))
     result = f"{count:,} answered, {handled - count:,} told to try again, {len(replies) - handled:,} unanswered"
-    report.add(f"{rate:,} commands a second for {seconds} s", result)
+    report.add(f"{rate:,} commands a second for {seconds} s", result, "none unanswered", handled == len(replies))
     again = await rig.ask("top", problem=PROBLEM)
     report.add("…the next `/top`", f"{again.done_s * 1000:.0f} ms", "answered", answered(again))

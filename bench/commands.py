@@ -13,7 +13,7 @@ async def run(rig, report, baseline):
     rng, board, cup = random.Random(1), {"problem": PROBLEM}, {"competition": "cup"}
     discord, world, ranking = rig.discord, rig.world, rig.ranking
     people = [row[1] for row in rng.sample(ranking, 200)]
-    report.speed("`/top`", await rig.repeat("top", [board] * 500), baseline, 100)
+    report.speed("`/top`", await rig.repeat("top", [board] * 500), baseline, 100, is_promised=True)
 
     for what, name, focus, texts in (
         ("problem", "top", "problem", ["", "gen", "generated_1", "genrated"] * 50),
@@ -38,7 +38,10 @@ async def run(rig, report, baseline):
 
     rivals = [board | {"user": people[n], "vs": ",".join(people[n + 1 : n + 5])} for n in range(50, 150, 5)]
     alone = [board | {"user": person} for person in people[:40]]
-    report.speed("`/progress`, a new chart", await rig.repeat("progress", alone, chart=True), baseline, 20)
+    await rig.ask("records", problem=14, gpu="H100")  # in case the worker has ended meanwhile
+    seconds = await rig.repeat("progress", alone, chart=True)
+    report.speed("`/progress`, a new chart", seconds, baseline, 20)
+    report.speed("…as the README promises", seconds, baseline, 10, is_promised=True)
     for measure, name, options in (
         ("`/progress vs`, five people, a new chart", "progress", rivals),
         ("`/records`, a new chart", "records", [{"problem": problem} for problem in range(1, 21)]),
@@ -56,7 +59,7 @@ async def run(rig, report, baseline):
     report.speed("`/explain`", await rig.repeat("explain", fresh[:60]), baseline)
     report.speed("`/code`, a new file each time", await rig.repeat("code", fresh[60:]), baseline, 100)
     scans = await run_scans(world) - scans
-    report.add("Scans of `runs` by those five", str(scans), "0", scans == 0)
+    report.promise("Scans of `runs` by those five", str(scans), "0", scans == 0)
 
 
 async def run_scans(world):

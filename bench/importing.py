@@ -25,10 +25,10 @@ def code_files():
 
 
 def write_file(path, code):
-    numbers, start = range(ROWS), datetime(2025, 11, 10, tzinfo=UTC)
+    numbers, start = range(len(code)), datetime(2025, 11, 10, tzinfo=UTC)
     same = {"leaderboard_id": 595, "problem_name": "generated", "file_name": "submission.py", "status": "active"}
     same |= {"passed": True, "mode": "leaderboard", "runner": "NVIDIA"}
-    columns = {name: [value] * ROWS for name, value in same.items()} | {
+    columns = {name: [value] * len(code) for name, value in same.items()} | {
         "submission_id": numbers,
         "code_id": numbers,
         "user_id": [str(number % 300) for number in numbers],

@@ -9,24 +9,37 @@ from types import SimpleNamespace
 import psutil
 from tabulate import tabulate
 
+BROKEN = "BROKEN"
+
 
 class Report:
+    """A target is an aim, which is met or missed. One that the README promises is kept or broken."""
+
     def __init__(self):
         self.rows = []
 
     def add(self, measure, result, target="", met=None):
-        self.rows.append((measure, result, target, {None: "", True: "met", False: "MISSED"}[met]))
-        print(*self.rows[-1], sep=" | ", flush=True)
+        self._add(measure, result, target, {None: "", True: "met", False: "missed"}[met])
 
-    def speed(self, measure, seconds, baseline, factor=None):
+    def promise(self, measure, result, target, kept):
+        self._add(measure, result, target, "kept" if kept else BROKEN)
+
+    def speed(self, measure, seconds, baseline, factor=None, *, is_promised=False):
         median = statistics.median(seconds)
         result = f"{median * 1000:.1f} ms, {baseline / median:.{0 if baseline > 20 * median else 1}f}× faster"
-        self.add(measure, result, f"{factor}×" if factor else "", baseline / median >= factor if factor else None)
-        return median
+        if factor is None:
+            self.add(measure, result)
+        else:
+            record = self.promise if is_promised else self.add
+            record(measure, result, f"{factor}×", baseline / median >= factor)
 
     @property
     def passed(self):
-        return all(row[3] != "MISSED" for row in self.rows)
+        return all(row[3] != BROKEN for row in self.rows)
+
+    def _add(self, *row):
+        self.rows.append(row)
+        print(*row, sep=" | ", flush=True)
 
     def __str__(self):
         return tabulate(self.rows, ("Measure", "Result", "Target", ""), tablefmt="github", disable_numparse=True)

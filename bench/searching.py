@@ -1,5 +1,6 @@
 """Indexes and searches one generated competition, beside LIKE over the same code."""
 
+import asyncio
 import itertools
 import math
 import random
@@ -10,7 +11,7 @@ from contextlib import suppress
 import asyncpg
 
 import sql
-from bench.measure import peak_of, resident_megabytes, timed
+from bench.measure import peak_of, proportional_megabytes, timed
 from bot.core.text import counted
 from tests.helpers import until
 from tests.loopback_discord import LoopbackDiscord
@@ -123,30 +124,51 @@ async def measure_build(server, discord, report, started):
         assert "people are missing" not in reply.text, reply.text
 
         await indexed(index, PEOPLE * BESTS_EACH)
-        report.add(f"All {PEOPLE * BESTS_EACH:,} personal bests", f"{time.perf_counter() - started:.0f} s")
+        seconds = time.perf_counter() - started
+        report.add(f"All {PEOPLE * BESTS_EACH:,} personal bests", f"{seconds:.0f} s", "240 s", seconds <= 240)
         await index.execute("SELECT pg_advisory_lock(hashtext('kernelrank.index'))")  # the builder has tidied up
         size = await index.fetchval("SELECT pg_database_size(current_database())")
         report.add("The index's size", f"{size / 1e6:.0f} MB")
 
 
 async def measure_searches(server, discord, report):
+    """Returns the quickest of the baselines."""
+
     async def search(**options):
         replies = [await discord.slash("search", by=next(CALLERS), **options) for _ in range(21)]
         assert "not complete" not in replies[-1].text
         return [reply.done_s for reply in replies], replies[-1].text
 
+    baselines = []
     async with server.connect("searching") as source:
         like = "SELECT count(DISTINCT (id - 1) / $2) FROM leaderboard.code_files WHERE code LIKE $1"
         for kind, text in SEARCHES.items():
             arguments = f"%{text}%".encode(), BESTS_EACH
             people = await source.fetchval(like, *arguments)
             baseline = statistics.median([await timed(source.fetchval(like, *arguments)) for _ in range(3)])
+            baselines.append(baseline)
             report.add(f"Baseline: LIKE, {kind}", f"{baseline * 1000:,.0f} ms")
             seconds, reply = await search(query=text)
             assert (counted(people, "entry", "entries") if people else "No open code matches") in reply, reply
             report.speed(f"`/search`, {kind}", seconds, baseline, 20)
     report.speed("`/search`, a technique", (await search(query="inline-asm"))[0], baseline, 20)
     report.speed("`/search within:2 sort:shortest`", (await search(within=2, sort="shortest"))[0], baseline, 20)
+    return min(baselines)
+
+
+async def measure_learning(discord, report, baseline):
+    """For a new person each time, so that no analysis has been kept."""
+    people = random.Random(6).sample(range(PEOPLE // 10, PEOPLE), 42)
+    advice = [await discord.slash("next", problem=1, by=str(person)) for person in people[:21]]
+    assert all("Read first" in reply.text for reply in advice), advice[0].text
+    report.speed("`/next`", [reply.done_s for reply in advice], baseline, 5)
+    finals = [(person + 1) * BESTS_EACH for person in people[21:]]
+    explained = [await discord.slash("explain", id=final, by=next(CALLERS)) for final in finals]
+    assert not any(reply.ephemeral for reply in explained), explained[0].text
+    report.speed("`/explain`, with lineage", [reply.done_s for reply in explained], baseline, 5)
+    recap = await discord.slash("recap", competition=1, by=next(CALLERS))
+    assert any(name.endswith(".html") for name in recap.files), recap.text
+    report.add("`/recap`", f"{recap.done_s:.1f} s", "5 s", recap.done_s <= 5)
 
 
 async def run(server, folder, report):
@@ -159,14 +181,16 @@ async def run(server, folder, report):
     environment = {
         "DATABASE_URL": server.url("searching", "kernelrank_reader"),
         "KERNELRANK_STATE_URL": server.url("searched"),
+        "KERNELRANK_HOME": str(folder / "home"),
     }
     async with LoopbackDiscord(patience=120) as discord:
         with (folder / "bot.log").open("ab") as log:
             started = time.perf_counter()
             process = await discord.spawn(environment, cwd=folder, stdout=log, stderr=log)
-        async with peak_of(lambda: resident_megabytes(process.pid), 0.25) as memory:
+        async with peak_of(lambda: asyncio.to_thread(proportional_megabytes, process.pid), 1) as memory:
             await discord.wait_until_ready(lambda: process.returncode is not None)
             await measure_build(server, discord, report, started)
         report.add("Memory at peak while indexing", f"{memory.value:.0f} MB")
-        await measure_searches(server, discord, report)
+        baseline = await measure_searches(server, discord, report)
+        await measure_learning(discord, report, baseline)
         assert not discord.violations, discord.violations

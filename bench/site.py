@@ -3,6 +3,7 @@
 import asyncio
 import random
 from collections import Counter
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
 import sql
@@ -63,23 +64,30 @@ async def an_hour(world, site, rng, submissions, share_of_bests):
     return site.routes(start)
 
 
-async def run(server, folder, report):
-    async with server.database() as name, server.database() as store:
+@asynccontextmanager
+async def generated_site(server):
+    async with server.database() as name:
         await server.execute(name, sql.load("schema/kernelbot"), GENERATE)
-        world, rng = World(server, name), random.Random(4)
+        world = World(server, name)
         async with LoopbackSite(world.url) as site:
-            settings = Settings(folder, state_url=server.url(store), site_url=site.url, site_seconds=SECONDS_PER_POLL)
-            async with open_services(settings) as services:
-
-                def is_loaded():
-                    problems = services.feed.current.problems if services.feed.current else []
-                    return len(problems) == PROBLEMS and not any(problem.is_loading for problem in problems)
-
-                await until(is_loaded, 600)
-                report.add(f"Website, first load of {PROBLEMS} problems, no user ids", tally(site.routes()))
-                usual = await an_hour(world, site, rng, SUBMISSIONS_PER_HOUR, SHARE_OF_BESTS)
-                report.add("Website, an hour with three running", tally(usual), "300", len(usual) <= 300)
-                rush = await an_hour(world, site, rng, 240, 1)
-                report.add("…with a new best on each at nearly every poll", tally(rush))
+            yield world, site
         assert not site.violations, site.violations
         world.disconnect()
+
+
+async def run(server, folder, report):
+    rng = random.Random(4)
+    async with server.database() as store, generated_site(server) as (world, site):
+        settings = Settings(folder, state_url=server.url(store), site_url=site.url, site_seconds=SECONDS_PER_POLL)
+        async with open_services(settings) as services:
+
+            def is_loaded():
+                problems = services.feed.current.problems if services.feed.current else []
+                return len(problems) == PROBLEMS and not any(problem.is_loading for problem in problems)
+
+            await until(is_loaded, 600)
+            report.add(f"Website, first load of {PROBLEMS} problems, no user ids", tally(site.routes()))
+            usual = await an_hour(world, site, rng, SUBMISSIONS_PER_HOUR, SHARE_OF_BESTS)
+            report.promise("Website, an hour with three running", tally(usual), "300", len(usual) <= 300)
+            rush = await an_hour(world, site, rng, 240, 1)
+            report.add("…with a new best on each at nearly every poll", tally(rush))

@@ -30,7 +30,7 @@ async def database_time(world, report, *, arriving, seconds=50):
     share = backends.seconds / seconds
     measure = f"Database time, {'a result each second' if arriving else 'idle'}"
     result = f"{share:.2%} of a core, {connections.value} connections"
-    report.add(measure, result, "2%, 4", share < 0.02 and connections.value <= 4)
+    report.promise(measure, result, "2%, 4", share < 0.02 and connections.value <= 4)
 
 
 async def freshness(rig, report):
@@ -43,7 +43,7 @@ async def freshness(rig, report):
     name = f"new{int(time.time())}"
     submission = await world.submit(name, 1, PROBLEM)
     seconds = await timed(until(lambda: shows(name), 120))
-    report.add("A new result appears after", f"{seconds:.1f} s", "10 s", seconds <= 10)
+    report.promise("A new result appears after", f"{seconds:.1f} s", "10 s", seconds <= 10)
     await world.disqualify(submission)
 
     ranking = await world.oracle(PROBLEM, GPU)
@@ -55,7 +55,7 @@ async def freshness(rig, report):
 
     assert not await is_gone()
     seconds = await timed(until(is_gone, 120))
-    report.add("An old result, far down, is disqualified after", f"{seconds:.1f} s", "60 s", seconds <= 60)
+    report.promise("An old result, far down, is disqualified after", f"{seconds:.1f} s", "60 s", seconds <= 60)
 
 
 async def vital_signs(rig):

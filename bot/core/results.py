@@ -52,7 +52,9 @@ class Results:
         self.modes = _count_public_runs(runs, names)
         # The stage that an attempt stopped at is the mode of its failed run.
         self.failed_runs = runs.compress(~runs["secret"] & ~runs["passed"])
-        self._unfinished = submissions.compress(~has_ended(submissions))
+        unfinished = submissions.compress(~has_ended(submissions))
+        self._live = unfinished.compress(unfinished["job"] == Job.LIVE)
+        self._unfinished = unfinished.take(unfinished["time"].argsort())
         self.boards = self._boards()
 
         people, times = submissions["person"], submissions["time"]
@@ -127,7 +129,8 @@ class Results:
             return now < deadline + LONGEST_RUN
         if problem.is_settling:
             return True
-        return bool((self._running(now)["time"] <= to_micros(deadline)).any())
+        running = self._running(now)
+        return len(running) > 0 and bool(running["time"].min() <= to_micros(deadline))
 
     def is_running(self, submission_id: int, now: datetime) -> bool:
         """Whether more results may come for a submission.
@@ -137,8 +140,9 @@ class Results:
         return submission_id in self._running(now)["id"].tolist()
 
     def _running(self, now: datetime) -> Rows:
-        is_recent = self._unfinished["time"] > to_micros(now - LONGEST_RUN)
-        return self._unfinished.compress(is_recent | (self._unfinished["job"] == Job.LIVE))
+        """Those that are recent or have a live job. One that is both is there twice."""
+        recent = self._unfinished[self._unfinished["time"].searchsorted(to_micros(now - LONGEST_RUN), "right") :]
+        return np.concatenate((self._live, recent)) if len(recent) else self._live
 
     def _boards(self) -> tuple[Board, ...]:
         """A board for each listed GPU and any other that has results, the one with most people first."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import TypeAlias
 
 from bot.core.requests import Request
 from bot.core.shown import BoardInfo
@@ -57,12 +58,15 @@ class Menu:
     opens: bool = False
 
 
+Controls: TypeAlias = Sequence[Menu | Sequence[Button]]
+
+
 @dataclass(frozen=True)
 class Reply:
     """All that one message shows, and the value that it was made from."""
 
     blocks: Sequence[str]  # markdown; empty ones are skipped
-    controls: Sequence[Menu | Sequence[Button]] = ()  # one row each; empty ones are skipped
+    controls: Controls = ()  # one row each; empty ones are skipped
     files: Sequence[File] = ()
     chart: Chart | None = None  # drawn and attached before sending
     boxed: bool = False  # in an embed, which holds more but suits neither tables nor small print

@@ -1,17 +1,18 @@
 """Turns a Reply into Discord's requests."""
 
 import io
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, cast
 
 import aiohttp
 import discord
+from cachetools import LRUCache
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_random_exponential
 
 from bot.render.plain import unboxed, without_files
-from bot.render.reply import BUTTON_LIMIT, MOST_OPTIONS, Button, Menu, Option, Reply, label
+from bot.render.reply import BUTTON_LIMIT, MOST_OPTIONS, Button, Controls, Menu, Option, Reply, label
 from cogs.support.visit import Interaction
 
 # A control's custom_id is `<verb><slot>|<request>`. The slot only keeps ids within a message distinct.
@@ -21,6 +22,8 @@ DROPPED = (aiohttp.ClientError, OSError)
 _MOST_REMEMBERED = 1024
 _COLOUR = 0x56B4E9
 _ALREADY_ACKNOWLEDGED = 40060
+# By the id of their controls, which are kept too, so that no others can get that id.
+_views: LRUCache[int, tuple[Controls, discord.ui.View | None]] = LRUCache(64)
 
 
 def read_control(interaction: Interaction) -> tuple[str, str]:
@@ -148,15 +151,25 @@ def _files(reply: Reply) -> list[discord.File]:
 
 def _parts(reply: Reply) -> dict[str, Any]:
     embed = discord.Embed(description=reply.embed, colour=_COLOUR) if reply.boxed else None
-    rows = [row for row in reply.controls if (row.options if isinstance(row, Menu) else row)]
-    return {"content": reply.text or None, "embed": embed, "view": _view(rows) if rows else None}
+    return {"content": reply.text or None, "embed": embed, "view": _view_of(reply.controls)}
 
 
 def _given(parts: dict[str, Any]) -> dict[str, Any]:
     return {name: part for name, part in parts.items() if part is not None}
 
 
-def _view(rows: Sequence[Menu | Sequence[Button]]) -> discord.ui.View:
+def _view_of(controls: Controls) -> discord.ui.View | None:
+    """Replies that share their controls, as those of a busy page of /top do, share one view."""
+    if id(controls) not in _views:
+        _views[id(controls)] = controls, _view(controls)
+    _, view = _views[id(controls)]
+    return view
+
+
+def _view(controls: Controls) -> discord.ui.View | None:
+    rows = [row for row in controls if (row.options if isinstance(row, Menu) else row)]
+    if not rows:
+        return None
     view = discord.ui.View(timeout=None)
     for number, row in enumerate(rows):
         if isinstance(row, Menu):

@@ -28,6 +28,7 @@ _DISCORD_FAILURES = (discord.HTTPException, *DROPPED)
 _EXPIRED = (10015, 10062, 50027)
 _NO_DATABASE = "The database is not answering, and this needs it. Try again in a minute."
 _BUSY = "Too many requests like this are waiting. Try again in a moment."
+_SWAMPED = "The bot has too many commands just now. Try again in a moment."
 
 
 class Answered(NamedTuple):
@@ -64,19 +65,20 @@ async def respond(
     """
     started = perf_counter()
     admission = interaction.client.services.admission
-    if admission.is_swamped:
-        outcome = "dropped"
-    else:
-        delivery = Delivery(interaction, private=private, in_place=in_place)
-        admission.arrived(interaction.id)
-        try:
-            with interaction.client.replying():
+    delivery = Delivery(interaction, private=private, in_place=in_place)
+    is_swamped = admission.is_swamped
+    admission.arrived(interaction.id)
+    try:
+        with interaction.client.replying():
+            if is_swamped:
+                outcome = await _deliver(delivery, notice(_SWAMPED), "swamped")
+            else:
                 outcome = await _Response(delivery, work, private, needs_results).run(shows_results=shows_results)
-        except _DISCORD_FAILURES as error:
-            code = getattr(error, "code", None)
-            outcome = "expired" if code in _EXPIRED else f"undelivered ({type(error).__name__}, code {code})"
-        finally:
-            admission.settled(interaction.id)
+    except _DISCORD_FAILURES as error:
+        code = getattr(error, "code", None)
+        outcome = "expired" if code in _EXPIRED else f"undelivered ({type(error).__name__}, code {code})"
+    finally:
+        admission.settled(interaction.id)
     interaction.extras["outcome"] = outcome
     elapsed = (perf_counter() - started) * 1000
     log.info("%s user=%d %.1f ms %s", _name(interaction), interaction.user.id, elapsed, outcome)
