@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
-from time import monotonic, thread_time
+from time import monotonic, perf_counter
 
 from cachetools import LRUCache
 
@@ -16,7 +16,7 @@ CHEAP_SECONDS = 0.0015
 MOST_OF_A_KIND = 400
 LONGEST_WAIT = 30
 ACKNOWLEDGING_SECONDS = 3  # what Discord allows
-# Even refusing more than this would take longer than that.
+# Past this, commands are only told to try again, which is the quickest way to catch up.
 MOST_UNACKNOWLEDGED = 1000
 _MOST_KINDS = 256
 _WEIGHT_OF_LATEST = 0.2
@@ -35,7 +35,7 @@ class Admission:
 
     def __init__(self) -> None:
         self._turns = Turns(newest_first=True)
-        self._costs: LRUCache[Hashable, float] = LRUCache(_MOST_KINDS)  # processor seconds, as a moving average
+        self._costs: LRUCache[Hashable, float] = LRUCache(_MOST_KINDS)  # seconds, as a moving average
         self.unacknowledged: OrderedDict[int, float] = OrderedDict()  # when each interaction arrived
 
     def arrived(self, interaction_id: int) -> None:
@@ -48,7 +48,7 @@ class Admission:
 
     @property
     def is_swamped(self) -> bool:
-        """Whether so many interactions wait that one more could not even be refused in time.
+        """Whether so many interactions wait that one more should be turned away.
 
         A request that hangs can outlive its interaction by minutes, and must not keep others out
         for that long.
@@ -62,16 +62,15 @@ class Admission:
     async def building(self, kind: Hashable, longest_wait: float = LONGEST_WAIT) -> AsyncIterator[None]:
         """Waits for a turn if this kind is costly, and measures the block. Raises Busy.
 
-        A block that waits for something is charged for whatever runs meanwhile, so in a rush it is
-        never cheap.
+        A block that waits for something is charged for the wait, so it is never cheap.
         """
         if self._costs.get(kind, CHEAP_SECONDS) >= CHEAP_SECONDS:
             await self._wait(kind, longest_wait)
-        started = thread_time()
+        started = perf_counter()
         try:
             yield
         finally:
-            cost = thread_time() - started
+            cost = perf_counter() - started
             usual = self._costs.get(kind, cost)
             self._costs[kind] = usual + (cost - usual) * _WEIGHT_OF_LATEST
 

@@ -19,6 +19,7 @@ from cogs.support.visit import Interaction
 # A menu carries its requests as the values of its options.
 OPEN, SHOW = "open", "show"
 DROPPED = (aiohttp.ClientError, OSError)
+QUICK_UPLOAD = 32_000  # bytes, which take a quarter of a second at 1 Mbit/s
 _MOST_REMEMBERED = 1024
 _COLOUR = 0x56B4E9
 _ALREADY_ACKNOWLEDGED = 40060
@@ -87,30 +88,36 @@ class Delivery:
             await self._follow_up(reply.text, private=True)
 
     async def _send(self, reply: Reply) -> None:
-        # An upload could use up the three seconds allowed for the first response.
-        if reply.files:
-            await self.defer()
-        parts = _parts(reply)
+        if not self._acknowledged and not reply.files:
+            await self._acknowledge(lambda: self._respond_with(reply))
+            return
+        # A large upload, or a second try at any, could use up the three seconds allowed for the first response.
+        if not self._acknowledged and sum(len(file.data) for file in reply.files) <= QUICK_UPLOAD:
+            with suppress(*DROPPED):
+                await self._acknowledge(lambda: self._respond_with(reply), tries_again=False)
+                return
+        await self.defer()
+        await _persist(lambda: self.interaction.edit_original_response(**_parts(reply), attachments=_files(reply)))
+        self._has_placeholder = False
+
+    async def _respond_with(self, reply: Reply) -> None:
         response = self.interaction.response
-        if self._acknowledged:
-            await _persist(lambda: self.interaction.edit_original_response(**parts, attachments=_files(reply)))
-            self._has_placeholder = False
-        elif self._in_place:
-            await self._acknowledge(lambda: response.edit_message(**parts, attachments=[]))
+        if self._in_place:
+            await response.edit_message(**_parts(reply), attachments=_files(reply))
         else:
-            await self._acknowledge(lambda: response.send_message(**_given(parts), ephemeral=self._private))
+            await response.send_message(**_given(_parts(reply)), files=_files(reply), ephemeral=self._private)
 
     async def _follow_up(self, text: str, *, private: bool) -> None:
         await _persist(lambda: self.interaction.followup.send(text, ephemeral=private))
 
-    async def _acknowledge(self, request: Callable[[], Awaitable[object]]) -> None:
+    async def _acknowledge(self, request: Callable[[], Awaitable[object]], *, tries_again: bool = True) -> None:
         """Makes the first response.
 
         A request is sent again after a 5xx or a dropped connection, and refused if the first try
         did arrive.
         """
         try:
-            await _persist(request)
+            await (_persist(request) if tries_again else request())
         except discord.HTTPException as error:
             if error.code != _ALREADY_ACKNOWLEDGED:
                 raise

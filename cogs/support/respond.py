@@ -153,7 +153,7 @@ class _Response:
         if any(len(file.data) > interaction.filesize_limit for file in reply.files):
             raise Mistake(f"The file is over Discord's limit of {interaction.filesize_limit:,} bytes here.")
         if reply.chart:
-            self._time_to_acknowledge.set()  # an upload is always deferred, and that can overlap the drawing
+            self._time_to_acknowledge.set()  # so that deferring overlaps the drawing
         reply = await self._services.charts.attach(reply, interaction.user.id)
         await visit.code.require_still_open()
         return reply
