@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
-from time import monotonic, perf_counter
+from time import monotonic, thread_time
 
 from cachetools import LRUCache
 
@@ -13,6 +13,8 @@ from bot.services.turns import Turns
 
 # A reply that is built this quickly costs about as much as deferring it or turning it away.
 CHEAP_SECONDS = 0.0015
+# In cheap commands. Without this, a kind that had just stopped being cheap would fall to one command a round.
+_ROOM_IN_A_ROUND = 16
 MOST_OF_A_KIND = 400
 LONGEST_WAIT = 30
 ACKNOWLEDGING_SECONDS = 3  # what Discord allows
@@ -25,8 +27,9 @@ _WEIGHT_OF_LATEST = 0.2
 class Admission:
     """Decides when a command may start to build its reply.
 
-    Cheap kinds of command go straight through. The others start one for each round of the event
-    loop, and share the time equally.
+    Cheap kinds of command go straight through, and so do as many others as fit in a few
+    milliseconds for each round of the event loop. The rest start one at a time, and share the time
+    equally.
 
     The newest of a kind goes first: it can still be answered in one request, while those that have
     waited are already deferred. Oldest first, a backlog would double everyone's requests, and so
@@ -35,7 +38,8 @@ class Admission:
 
     def __init__(self) -> None:
         self._turns = Turns(newest_first=True)
-        self._costs: LRUCache[Hashable, float] = LRUCache(_MOST_KINDS)  # seconds, as a moving average
+        self._costs: LRUCache[Hashable, float] = LRUCache(_MOST_KINDS)  # processor seconds, as a moving average
+        self._admitted = 0.0  # the cost of what has skipped the line in this round
         self.unacknowledged: OrderedDict[int, float] = OrderedDict()  # when each interaction arrived
 
     def arrived(self, interaction_id: int) -> None:
@@ -62,17 +66,34 @@ class Admission:
     async def building(self, kind: Hashable, longest_wait: float = LONGEST_WAIT) -> AsyncIterator[None]:
         """Waits for a turn if this kind is costly, and measures the block. Raises Busy.
 
-        A block that waits for something is charged for the wait, so it is never cheap.
+        A block that waits for something is charged for whatever runs meanwhile, so in a rush it is
+        never cheap.
         """
-        if self._costs.get(kind, CHEAP_SECONDS) >= CHEAP_SECONDS:
+        if not self._may_start_now(kind):
             await self._wait(kind, longest_wait)
-        started = perf_counter()
+        started = thread_time()
         try:
             yield
         finally:
-            cost = perf_counter() - started
+            cost = thread_time() - started
             usual = self._costs.get(kind, cost)
             self._costs[kind] = usual + (cost - usual) * _WEIGHT_OF_LATEST
+
+    def _may_start_now(self, kind: Hashable) -> bool:
+        cost = self._costs.get(kind)
+        if cost is None:
+            return False
+        if cost < CHEAP_SECONDS:
+            return True
+        if self._admitted + cost >= _ROOM_IN_A_ROUND * CHEAP_SECONDS:
+            return False
+        if not self._admitted:
+            asyncio.get_running_loop().call_soon(self._end_round)
+        self._admitted += cost
+        return True
+
+    def _end_round(self) -> None:
+        self._admitted = 0.0
 
     async def _wait(self, kind: Hashable, seconds: float) -> None:
         """Waits for a turn, which lasts until the caller next waits for something."""

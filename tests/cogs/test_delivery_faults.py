@@ -14,6 +14,7 @@ from bot.render.plain import unboxed
 from bot.render.reply import MESSAGE_LIMIT, Reply
 from bot.services import admission
 from cogs.support import delivery as message
+from cogs.support import respond
 from cogs.support.visit import DiscordVisit
 from tests.helpers import rows, until
 from tests.loopback_discord import POST_WITH_FILES, place
@@ -50,12 +51,26 @@ def no_pauses(monkeypatch):
     monkeypatch.setattr(message._try_again.retry, "wait", wait_none())
 
 
-@pytest.mark.parametrize("method", ["POST", "PATCH"])
-async def test_a_dropped_connection_does_not_leave_a_reply_thinking(chat, method):
-    await chat.start()
+@pytest.mark.parametrize(("method", "quick_upload"), [("POST", 0), ("PATCH", 0), ("POST", message.QUICK_UPLOAD)])
+async def test_a_dropped_connection_does_not_leave_a_reply_thinking(chat, monkeypatch, method, quick_upload):
+    monkeypatch.setattr(message, "QUICK_UPLOAD", quick_upload)
+    monkeypatch.setattr(respond, "_GRACE_SECONDS", 2)
+    await chat.slash("code", id=1)
     dropped = drop(chat, lambda request: request.method == method, times=3)
     reply = await chat.slash("code", id=1)
     assert (len(dropped), list(reply.files.values())) == (3, [b"# kernel 0\n"])
+
+
+@pytest.mark.parametrize(("size", "methods"), [(0, ["POST"]), (1, ["POST", "PATCH"])], ids=["small", "large"])
+async def test_only_a_small_file_goes_with_the_first_response(world, chat, monkeypatch, size, methods):
+    monkeypatch.setattr(respond, "_GRACE_SECONDS", 2)
+    code = b"#" * (message.QUICK_UPLOAD + size)
+    code_id = await world.sql("SELECT code_id FROM submission WHERE id = $1", await world.submit("bob", 5, code=code))
+    await chat.slash("code", id=code_id)
+    sent = []
+    drop(chat, lambda request: sent.append(request.method), times=1)
+    assert list((await chat.slash("code", id=code_id)).files.values()) == [code]
+    assert sent == methods
 
 
 async def test_a_connection_dropped_after_discord_took_the_acknowledgement(chat):
@@ -169,7 +184,8 @@ async def test_a_kind_skips_the_line_for_as_long_as_it_is_cheap(monkeypatch):
         return sum(isinstance(outcome, Busy) for outcome in outcomes)
 
     assert await refused_of_ten(0.0002) == 0
-    assert await refused_of_ten(0.05) == 7  # one finds out, one takes the turn, one waits
+    assert await refused_of_ten(0.002) == await refused_of_ten(0.002) == 0  # not cheap, but ten fit in a round
+    assert await refused_of_ten(0.5) == 7  # one finds out, one takes the turn, one waits
 
 
 async def test_expired_work_is_not_done(chat, built, all_costly, caplog):
@@ -186,16 +202,18 @@ async def test_expired_work_is_not_done(chat, built, all_costly, caplog):
     assert (built, chat.client.services.admission.unacknowledged) == (["problems", "top"], {})
 
 
-async def test_past_what_can_be_acknowledged_in_time_the_rest_are_kept_going(chat, monkeypatch, caplog):
+async def test_past_what_can_be_acknowledged_in_time_the_rest_are_told_to_try_again(chat, monkeypatch, caplog):
     caplog.set_level("INFO")
     await chat.slash("problems")
     await until(lambda: not chat.client._in_flight)
     monkeypatch.setattr(admission, "MOST_UNACKNOWLEDGED", 1)
     slow = chat.fail("POST interactions", None)
-    first, second = (asyncio.create_task(chat.slash("top", problem="595")) for _ in range(2))
-    await until(lambda: "ms dropped" in caplog.text)
+    first = asyncio.create_task(chat.slash("top", problem="595"))
+    await until(lambda: slow.hits)
+    second = await chat.slash("top", problem="595")
+    assert ("Try again in a moment" in second.text, second.ephemeral) == (True, True)
+    await until(lambda: "ms swamped" in caplog.text)
     slow.released.set()
     assert rows(await first)
-    second.cancel()
     await until(lambda: not chat.client._in_flight)
     assert rows(await chat.slash("top", problem="595"))

@@ -9,7 +9,7 @@ from functools import partial
 import pytest
 
 from bot.runtime.logs import is_noise
-from bot.services import admission, code_gate, worker
+from bot.services import admission, charts, code_gate, worker
 from cogs.support import options
 from tests.helpers import rows, until
 from tests.world import FUTURE, IDS, shapes
@@ -114,6 +114,22 @@ async def test_costly_suggestions_wait_their_turn_but_not_for_long(chat, monkeyp
     await turns.take("a slow reply")
     assert await chat.autocomplete("submission", "id", id="ada") == []
     turns.release()
+
+
+async def test_typing_a_command_warms_the_worker_up(chat, monkeypatch):
+    warm_ups = []
+
+    async def warm_up(_charts):
+        warm_ups.append(1)
+
+    monkeypatch.setattr(charts.Charts, "warm_up", warm_up)
+    monkeypatch.setattr(charts, "IDLE_SECONDS", 0)
+    await chat.slash("problems")
+    await until(lambda: warm_ups)
+    await chat.slash("top", problem="595")
+    assert len(warm_ups) == 1
+    await chat.autocomplete("progress", "user", user="a")
+    await until(lambda: len(warm_ups) == 2)
 
 
 async def test_a_suggestion_that_comes_too_late_is_no_error(chat, caplog):

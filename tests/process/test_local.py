@@ -11,6 +11,7 @@ from bot.cli.preview.simulation import simulation
 from bot.config import Settings
 from bot.db.local import DEMO, local_server
 from bot.db.pool import connect
+from bot.services.index.store import INDEX
 from tests.helpers import all_help, cli, finish, has_ended, names, start_cli, until
 
 PRIVATE = {"DATABASE_URL": None, "KERNELRANK_STATE_URL": None}
@@ -34,6 +35,18 @@ async def test_ask_answers_the_three_examples_and_stops_the_server(tmp_path):
     wrong = await cli(tmp_path, "ask", "/compare")
     assert (wrong.status, wrong.err) == (1, "kernelrank: Write it as: /compare first [second] [private]\n")
     assert postmaster(tmp_path) is None
+
+
+async def test_ask_loads_and_starts_only_what_its_line_needs(world, tmp_path):
+    await world.problem()
+    await world.submit("ada", 10)
+    asked = await cli(tmp_path, "ask", "/top 595", DATABASE_URL=world.reader_url, PYTHONPROFILEIMPORTTIME="1")
+    imported = set(re.findall(r"\| +([\w.]+)$", asked.err, re.MULTILINE))  # in its workers too
+    assert "ada" in asked.out
+    assert "bot.features.top.reply" in imported
+    assert imported.isdisjoint({"bot.features.recap.write", "bot.sources.site.client", "bs4", "matplotlib"})
+    async with local_server(tmp_path / "home") as server:
+        assert not await server.has_database(INDEX)
 
 
 async def test_the_demo_has_what_every_command_needs(host):

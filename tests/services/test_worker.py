@@ -126,11 +126,13 @@ async def test_a_second_background_process_needs_a_core_and_memory(monkeypatch, 
     await worker.close()
 
 
-async def test_the_background_process_ends_when_idle_and_comes_back(monkeypatch):
-    monkeypatch.setattr(module, "_BACKGROUND_IDLE_SECONDS", 1)
+@pytest.mark.parametrize(("limit", "user_id"), [("_BACKGROUND_IDLE_SECONDS", None), ("IDLE_SECONDS", 1)])
+async def test_a_process_ends_when_idle_and_comes_back(monkeypatch, limit, user_id):
+    monkeypatch.setattr(module, limit, 1)
     worker = Worker()
-    process = psutil.Process(await worker.call(os.getpid))
+    process = psutil.Process(await worker.call(os.getpid, user_id=user_id))
     await until(lambda: has_ended(process))
+    assert await worker.call(os.getpid, user_id=user_id) != process.pid
     assert await worker.run("builtins:abs", -1) == 1
     await worker.close()
 

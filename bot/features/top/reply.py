@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from bot.core.model import Person, to_micros
 from bot.core.requests import ShowSubmission, Top
-from bot.core.text import bold_names, clip, counted, distinct_names, some_of
+from bot.core.text import bold_names, clip, counted, display_name, distinct_names, some_of
 from bot.features.top.value import FollowedPlace, PassedBy, TopOverview, TopPage, TopRow
 from bot.render.coverage import unusual_lead_line
 from bot.render.numbers import Unit, needed_speed_up, stamp, time_text
@@ -143,8 +143,11 @@ def _own_lines(page: TopPage, known: Mapping[Person, str], unit: Unit) -> list[s
     people += [place.next_up.person for place in page.followed if place.next_up]
     if page.passed:
         people += page.passed.passers[:_MOST_PASSERS]
-    is_on_page = all(person in known for person in people)
-    bold = known if is_on_page else bold_names([*known, *people])
+    bold = known
+    if not all(person in known for person in people):
+        names = {display_name(person).casefold() for person in people}
+        namesakes = [person for person in known if display_name(person).casefold() in names]
+        bold = bold_names([*namesakes, *people])
     lines = [_place_line(place, page.overview, unit, bold) for place in page.followed]
     if page.passed:
         lines.insert(0, _passed_line(page.passed, bold))
