@@ -2,6 +2,7 @@
 
 import asyncio
 
+from cogs.support.delivery import QUICK_UPLOAD
 from tests import loopback_discord
 from tests.helpers import until
 
@@ -10,7 +11,7 @@ LIMITED = "import resource; resource.setrlimit(resource.RLIMIT_NOFILE, ({}, {}))
 
 async def start_limited(world, host, monkeypatch, soft, hard):
     await world.problem()
-    await world.submit("ada", 10)
+    await world.submit("ada", 10, code=b"#" * (QUICK_UPLOAD + 1))
     monkeypatch.setattr(loopback_discord, "LAUNCHER", LIMITED.format(soft, hard) + loopback_discord.LAUNCHER)
     await host.start()
     await host.slash("records", problem="595")
@@ -19,7 +20,7 @@ async def start_limited(world, host, monkeypatch, soft, hard):
 async def test_a_low_limit_is_raised(world, host, monkeypatch):
     await start_limited(world, host, monkeypatch, 64, 256)
     held = host.fail("PATCH webhooks", None, times=100)
-    crowd = asyncio.gather(*(host.slash("records", problem="595") for _ in range(held.times)))
+    crowd = asyncio.gather(*(host.slash("code", id=1, by=str(n + 1)) for n in range(held.times)))
     await until(lambda: held.hits == held.times)
     held.released.set()
     assert all(reply.files for reply in await crowd)
