@@ -1,7 +1,7 @@
 """Answers from the index. Each asks the code rule before anything is counted or shown."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from time import monotonic
 
 import numpy as np
@@ -110,15 +110,7 @@ class Index:
         bests = bests.take(np.lexsort((bests["submission_id"], bests["time"])))
 
         tags_of = {id_: tags[code_id] for id_, code_id in bests[["submission_id", "code_id"]].tolist()}
-        adoptions: dict[str, list[Attempt]] = {}
-        used: dict[int, set[str]] = {}  # by person
-        for position, (person, each) in enumerate(zip(bests["person"].tolist(), tags_of.values(), strict=True)):
-            new = each - used.setdefault(person, set())
-            if new:
-                used[person] |= new
-                attempt = attempt_of(snapshot, bests[position])[1]
-                for tag in new:
-                    adoptions.setdefault(tag, []).append(attempt)
+        adoptions = {} if finals_only else _adoptions(snapshot, bests, tags)
         first_uses = {tag: attempts[0] for tag, attempts in adoptions.items()}
         entrants = [Entrant(place, tags_of.get(place.attempt.submission_id)) for place in board.ranking().places()]
         return TagTally(entrants, first_uses, completeness, bests["code_id"].tolist(), adoptions)
@@ -221,6 +213,20 @@ class Index:
             return bests
         is_open = await self._feed.code_source.open_code(np.unique(bests["code_id"]).tolist())
         return bests.compress(np.isin(bests["code_id"], list(is_open)))
+
+
+def _adoptions(snapshot: Snapshot, oldest_first: Rows, tags: Mapping[int, frozenset[str]]) -> dict[str, list[Attempt]]:
+    """For each tag, each person's first best that has it. `tags` are by code id."""
+    adoptions: dict[str, list[Attempt]] = {}
+    used: dict[int, set[str]] = {}  # by person
+    for position, (person, code_id) in enumerate(oldest_first[["person", "code_id"]].tolist()):
+        new = tags[code_id] - used.setdefault(person, set())
+        if new:
+            used[person] |= new
+            _, attempt = attempt_of(snapshot, oldest_first[position])
+            for tag in new:
+                adoptions.setdefault(tag, []).append(attempt)
+    return adoptions
 
 
 def _sorted(bests: Rows, matches: Rows, sort: HitOrder) -> Rows:
