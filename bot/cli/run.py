@@ -1,6 +1,7 @@
 """`kernelrank run`: the bot as a long-lived process."""
 
 import asyncio
+import gc
 import logging
 import resource
 from argparse import Namespace
@@ -18,7 +19,7 @@ from bot.core.errors import SetupError
 from bot.features.watch.announcer import Announcer
 from bot.runtime.logs import Outage
 from bot.runtime.loop import Loop, running
-from bot.runtime.memory import release_large_blocks, trim
+from bot.runtime.memory import collect_seldom, release_large_blocks, trim
 from bot.runtime.retry import retrying
 from bot.services.container import open_services
 from cogs.support.client import KernelRank
@@ -44,6 +45,7 @@ def main(_arguments: Namespace) -> int:
 async def serve(settings: Settings) -> None:
     """Answers commands and makes announcements until it is cancelled."""
     token = settings.require_token()
+    collect_seldom()
     release_large_blocks()
     async with AsyncExitStack() as stack:
         services = await stack.enter_async_context(open_services(settings, wait_for_database=True))
@@ -78,8 +80,10 @@ def _allow_open_files() -> int:
 
 async def _keep_small() -> None:
     async def give_back() -> None:
+        gc.collect()
         trim()
 
+    await asyncio.sleep(_TRIM_SECONDS)
     await Loop(give_back, Outage(log, "Memory is not being given back. %s"), pause=_TRIM_SECONDS).run()
 
 

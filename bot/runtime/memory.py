@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_OBJECTS_PER_COLLECTION = 50_000
 _LIBRARY = ctypes.CDLL(None)
 
 
@@ -18,6 +19,11 @@ def importing() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
+
+
+def collect_seldom() -> None:
+    """In a rush, thousands of replies are in flight, and by default half of the time goes on searching them."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
 
 
 def release_large_blocks() -> None:

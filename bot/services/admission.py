@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
-from time import monotonic, thread_time
+from time import monotonic, perf_counter
 
 from cachetools import LRUCache
 
@@ -38,7 +38,8 @@ class Admission:
 
     def __init__(self) -> None:
         self._turns = Turns(newest_first=True)
-        self._costs: LRUCache[Hashable, float] = LRUCache(_MOST_KINDS)  # processor seconds, as a moving average
+        self._costs: LRUCache[Hashable, float] = LRUCache(_MOST_KINDS)  # seconds, as a moving average
+        self._latest: LRUCache[Hashable, float] = LRUCache(_MOST_KINDS)
         self._admitted = 0.0  # the cost of what has skipped the line in this round
         self.unacknowledged: OrderedDict[int, float] = OrderedDict()  # when each interaction arrived
 
@@ -71,13 +72,18 @@ class Admission:
         """
         if not self._may_start_now(kind):
             await self._wait(kind, longest_wait)
-        started = thread_time()
+        started = perf_counter()
         try:
             yield
         finally:
-            cost = thread_time() - started
-            usual = self._costs.get(kind, cost)
-            self._costs[kind] = usual + (cost - usual) * _WEIGHT_OF_LATEST
+            self._note_cost(kind, perf_counter() - started)
+
+    def _note_cost(self, kind: Hashable, seconds: float) -> None:
+        usual = self._costs.get(kind, seconds)
+        # One pause, for the collector or another process, must not make a cheap kind wait in line.
+        cost = min(seconds, self._latest.get(kind, seconds))
+        self._latest[kind] = seconds
+        self._costs[kind] = usual + (cost - usual) * _WEIGHT_OF_LATEST
 
     def _may_start_now(self, kind: Hashable) -> bool:
         cost = self._costs.get(kind)

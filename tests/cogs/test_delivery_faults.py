@@ -172,7 +172,7 @@ async def test_excess_is_turned_away_with_a_plain_message(chat, monkeypatch, all
 
 async def test_a_kind_skips_the_line_for_as_long_as_it_is_cheap(monkeypatch):
     gate, clock = admission.Admission(), [0.0]
-    monkeypatch.setattr(admission, "thread_time", lambda: clock[0])
+    monkeypatch.setattr(admission, "perf_counter", lambda: clock[0])
     monkeypatch.setattr(admission, "MOST_OF_A_KIND", 1)
 
     async def build(seconds):
@@ -184,8 +184,10 @@ async def test_a_kind_skips_the_line_for_as_long_as_it_is_cheap(monkeypatch):
         return sum(isinstance(outcome, Busy) for outcome in outcomes)
 
     assert await refused_of_ten(0.0002) == 0
+    await build(0.5)  # one pause changes nothing
+    assert await refused_of_ten(0.0002) == 0
     assert await refused_of_ten(0.002) == await refused_of_ten(0.002) == 0  # not cheap, but ten fit in a round
-    assert await refused_of_ten(0.5) == 7  # one finds out, one takes the turn, one waits
+    assert await refused_of_ten(0.5) == 6  # two find out, one takes the turn, one waits
 
 
 async def test_expired_work_is_not_done(chat, built, all_costly, caplog):

@@ -30,7 +30,8 @@ def top_reply(page: TopPage) -> Reply:
     else:
         if page.marked not in shared.tables:
             shared.tables[page.marked] = _table(page, overview.best_seconds)
-        blocks += _own_lines(page, shared.names, Unit.fitting(overview.best_seconds))
+        if page.followed or page.passed:
+            blocks += _own_lines(page, shared.names, Unit.fitting(overview.best_seconds))
         blocks += [shared.leader, shared.tables[page.marked]]
     blocks.append(f"{deadline_text(overview.board.problem, page.asked_at)} · {shared.size}")
     return Reply([*blocks, *shared.remarks], shared.controls)
