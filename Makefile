@@ -18,7 +18,7 @@ real: setup  ## The same, after downloading and importing a real competition
 	$(BIN)/kernelrank preview --offline
 
 test: setup  ## Add TESTS=tests/core for a part
-	$(BIN)/pytest --quiet --numprocesses=2 $(TESTS)
+	$(BIN)/pytest --quiet --numprocesses=3 --dist=worksteal $(TESTS)
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

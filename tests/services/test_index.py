@@ -58,6 +58,7 @@ async def indexing(world, state, jobs):
         return state.url
 
     built = index.Index(settings, feed, locate, jobs)
+    built.is_wanted.set()
 
     async def search(typed):
         snapshot = await feed.snapshot()
