@@ -152,7 +152,7 @@ async def measure_searches(server, discord, report):
             assert (counted(people, "entry", "entries") if people else "No open code matches") in reply, reply
             report.speed(f"`/search`, {kind}", seconds, baseline, 20)
     report.speed("`/search`, a technique", (await search(query="inline-asm"))[0], baseline, 20)
-    report.speed("`/search within:2 sort:shortest`", (await search(within=2, sort="shortest"))[0], baseline, 20)
+    report.speed("`/search all within:2 sort:shortest`", (await search(within=2, sort="shortest"))[0], baseline, 20)
     return min(baselines)
 
 
